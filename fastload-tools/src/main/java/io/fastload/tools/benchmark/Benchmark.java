@@ -25,7 +25,7 @@ public final class Benchmark {
 
     private Benchmark() {}
 
-    /** Takes the launcher, an empty folder, the number of rounds, the scale, the workloads' names and the suites'. */
+    /** Takes the launcher, an empty folder, the number of rounds, the scale, the workloads' names, the suites', and the folder with the peers' libraries. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         org.apache.log4j.Logger.getRootLogger().setLevel(org.apache.log4j.Level.OFF);
         Path launcher = Path.of(arguments[0]);
@@ -44,7 +44,9 @@ public final class Benchmark {
         System.out.println("On " + Runtime.getRuntime().availableProcessors() + " cores"
                 + (kvrocks ? "" : ". Kvrocks is left out: it needs kvrocks, redis-cli and redis-benchmark on PATH"));
 
-        Loading loading = new Loading(launcher, inputs, new Race(Path.of(arguments[1]), rounds));
+        FeatureTable features = new FeatureTable(Math.max(1000, (int) (FEATURE_ROWS * scale)), 0);
+        Race race = new Race(Path.of(arguments[1]), rounds);
+        Loading loading = new Loading(launcher, inputs, race);
         List<Suite> suites = new ArrayList<>(List.of(loading::warmUp));
         for (String name : Splitter.on(',').omitEmptyStrings().split(arguments[5])) {
             switch (name) {
@@ -55,8 +57,9 @@ public final class Benchmark {
                 case "floor" -> workloads.forEach(workload -> suites.add(() -> loading.floor(workload)));
                 case "inputs" -> workloads.forEach(workload -> suites.add(() -> loading.inputs(workload)));
                 case "scale" -> workloads.forEach(workload -> suites.add(() -> loading.scale(workload)));
-                case "columns" ->
-                    suites.add(() -> loading.columns(new FeatureTable(Math.max(1000, (int) (FEATURE_ROWS * scale)))));
+                case "features" ->
+                    suites.add(new Features(launcher, inputs, race, features, Path.of(arguments[6]))::run);
+                case "columns" -> suites.add(() -> loading.columns(features));
                 case "console" ->
                     suites.add(new Pages(launcher, inputs, rounds, Math.max(1, (int) (TABLES * scale)))::run);
                 case "collect" -> suites.add(new Collecting(launcher, inputs, rounds, scale)::run);

@@ -1,10 +1,11 @@
 package io.fastload.tools.benchmark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.primitives.Bytes;
+import io.fastload.sst.TableName;
+import io.fastload.sst.VersionId;
+import io.fastload.sst.read.VersionReader;
+import io.fastload.sst.repository.Repository;
+import io.fastload.sst.storage.LocalStorage;
 import io.fastload.tools.benchmark.data.Content;
-import io.fastload.tools.benchmark.data.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,16 +32,20 @@ record FastLoad(String name, Path launcher, String job, Content expected, String
                 "--json");
     }
 
-    /** The node's live files, by docs/formats.md. */
+    /** The files that the node's link leads to, as their manifest has them. */
     @Override
     public void check(Path output) throws IOException {
-        byte[] prefix = Workload.PREFIX.getBytes(UTF_8);
-        Stored.inSstFiles(
-                        output.resolve("node/passenger/current").toRealPath(),
-                        content -> (key, value) -> content.add(
-                                Bytes.concat(prefix, Arrays.copyOfRange(key, 3, key.length - 2)),
-                                Arrays.copyOfRange(value, 1, value.length)))
-                .require(expected, name);
+        Repository repository = new Repository(new LocalStorage(output.resolve("repository")));
+        VersionId live = new VersionId(output.resolve("node/passenger/current")
+                .toRealPath()
+                .getFileName()
+                .toString());
+        Content content = expected.alike();
+        new VersionReader(repository, repository.manifest(new TableName("passenger"), live)).forEach(entry -> {
+            byte[] value = entry.value().bytes();
+            content.add(entry.key(), Arrays.copyOfRange(value, 1, value.length));
+        });
+        content.require(expected, name);
     }
 
     static String source(Path input) {

@@ -122,18 +122,13 @@ record Loading(Path launcher, Path inputs, Race race) {
     }
 
     void columns(FeatureTable table) throws IOException, InterruptedException {
-        Path orc = table.write(inputs.resolve("orc"));
+        Path orc = table.writeOrc(inputs.resolve("orc"));
         for (String shape : List.of("json", "hash")) {
-            Content content = table.content(shape.equals("hash"));
+            Content content = table.content(new Content(), shape.equals("hash") ? table::hashText : table::json);
             race.run(
-                    String.format(Locale.ROOT, "%,d rows of 30 columns, from ORC to %s", table.rows(), shape),
+                    String.format(Locale.ROOT, "%,d rows of 60 columns, from ORC to %s", table.rows(), shape),
                     List.of(
-                            new FastLoad(
-                                    "FastLoad",
-                                    launcher,
-                                    FastLoad.source(orc) + "key: \"${id}\"\nvalue: {" + shape + ": \"*\"}\n",
-                                    content,
-                                    ""),
+                            new FastLoad("FastLoad", launcher, Features.job(orc, shape), content, ""),
                             new Peer(
                                     "Textbook MapReduce", TextbookJob.class, List.of(shape, orc.toString()), content)));
         }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -21,9 +23,12 @@ import java.util.regex.Pattern;
 /**
  * One run of a process.
  *
+ * @param processorSeconds its own and its children's
  * @param peakBytes its most resident memory, or 0 where the system has no /proc
  */
-record Measurement(double seconds, long peakBytes, String printed, Map<String, Double> stages) {
+record Measurement(
+        double seconds, double processorSeconds, long peakBytes, String printed, Map<String, Double> stages) {
+    private static final Pattern WRITTEN = Pattern.compile("\"bytes_written\":(\\d+)");
     private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
     /** A command may print JSON, with its {@code seconds} by stage, or with the part of its time that is to be {@code timed}. */
@@ -38,6 +43,7 @@ record Measurement(double seconds, long peakBytes, String printed, Map<String, D
         // Or this run would pay for writing out what the last one left in the page cache.
         new ProcessBuilder("sync").start().waitFor();
 
+        double spent = spentByChildren();
         Stopwatch clock = Stopwatch.createStarted();
         Process process = builder.start();
         long peak = 0;
@@ -53,7 +59,7 @@ record Measurement(double seconds, long peakBytes, String printed, Map<String, D
         json.path("seconds")
                 .properties()
                 .forEach(stage -> stages.put(stage.getKey(), stage.getValue().asDouble()));
-        return new Measurement(json.path("timed").asDouble(seconds), peak, printed, stages);
+        return new Measurement(json.path("timed").asDouble(seconds), spentByChildren() - spent, peak, printed, stages);
     }
 
     /** Without the site and the cluster that the caller's environment may name. */
@@ -74,5 +80,23 @@ record Measurement(double seconds, long peakBytes, String printed, Map<String, D
         } catch (IOException e) {
             return 0;
         }
+    }
+
+    /** The processor seconds of the processes that this one has waited for, or 0 where the system has no /proc. */
+    private static double spentByChildren() {
+        try {
+            String status = Files.readString(Path.of("/proc/self/stat"));
+            // After the program's name, the 14th and 15th fields are those in user and in system mode, in hundredths.
+            List<String> fields = Splitter.on(' ').splitToList(status.substring(status.lastIndexOf(')') + 2));
+            return (Long.parseLong(fields.get(13)) + Long.parseLong(fields.get(14))) / 100.0;
+        } catch (IOException e) {
+            return 0;
+        }
+    }
+
+    /** What a submit's JSON says that it wrote to the repository. */
+    OptionalLong bytesWritten() {
+        Matcher bytes = WRITTEN.matcher(printed);
+        return bytes.find() ? OptionalLong.of(Long.parseLong(bytes.group(1))) : OptionalLong.empty();
     }
 }

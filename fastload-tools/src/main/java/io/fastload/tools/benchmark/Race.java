@@ -39,7 +39,13 @@ record Race(Path folder, int rounds, List<Path> cached) {
                     results.computeIfAbsent(contender, first -> new ArrayList<>())
                             .add(run);
                     System.err.printf(
-                            Locale.ROOT, "%s, round %d, %s: %.1f s%n", title, round, contender.name(), run.seconds());
+                            Locale.ROOT,
+                            "%s, round %d, %s: %.1f s, %.1f processor seconds%n",
+                            title,
+                            round,
+                            contender.name(),
+                            run.seconds(),
+                            run.processorSeconds());
                 }
             }
         }
@@ -49,11 +55,16 @@ record Race(Path folder, int rounds, List<Path> cached) {
             Measurement median = median(runs);
             System.out.printf(
                     Locale.ROOT,
-                    "  %-28s %6.1f s  %5.2f times the first  peak %.2f GB%n",
+                    "  %-28s %6.1f s  %5.2f times the first  %5.1f processor seconds  peak %.2f GB%s%n",
                     contender.name(),
                     median.seconds(),
                     median.seconds() / first,
-                    runs.stream().mapToLong(Measurement::peakBytes).max().orElseThrow() / 1e9);
+                    Measurement.median(
+                            runs.stream().map(Measurement::processorSeconds).toList()),
+                    runs.stream().mapToLong(Measurement::peakBytes).max().orElseThrow() / 1e9,
+                    median.bytesWritten().stream()
+                            .mapToObj(bytes -> String.format(Locale.ROOT, "  wrote %.1f MB", bytes / 1e6))
+                            .collect(joining()));
             if (!median.stages().isEmpty()) {
                 System.out.println(median.stages().entrySet().stream()
                         .map(stage -> String.format(Locale.ROOT, "%s %.1f", stage.getKey(), stage.getValue()))

@@ -4,8 +4,6 @@ import io.fastload.tools.benchmark.data.Content;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
@@ -18,11 +16,10 @@ import org.rocksdb.SstFileReaderIterator;
 final class Stored {
     private Stored() {}
 
-    /** @param meaning turns a stored key and value into those that a client would see, and adds them */
-    static Content inSstFiles(Path folder, Function<Content, BiConsumer<byte[], byte[]>> meaning) throws IOException {
+    /** Adds the keys and values of a folder's files to a digest, and returns that. */
+    static Content inSstFiles(Path folder, Content content) throws IOException {
         RocksDB.loadLibrary();
-        Content content = new Content();
-        BiConsumer<byte[], byte[]> entries = meaning.apply(content);
+
         try (Stream<Path> all = Files.walk(folder);
                 Options options = new Options();
                 ReadOptions reading = new ReadOptions().setFillCache(false)) {
@@ -32,7 +29,7 @@ final class Stored {
                             reader.open(file.toString());
                             try (SstFileReaderIterator each = reader.newIterator(reading)) {
                                 for (each.seekToFirst(); each.isValid(); each.next()) {
-                                    entries.accept(each.key(), each.value());
+                                    content.add(each.key(), each.value());
                                 }
                             }
                         } catch (RocksDBException e) {

@@ -4,108 +4,186 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.common.type.HiveDecimal;
-import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.TypeDescription;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.RecordConsumer;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
-/** An ORC table of an id and 29 columns: 10 int, 4 bigint, 4 double, 3 decimal, 5 string, 2 date and a boolean. */
-public record FeatureTable(int rows) {
-    private static final List<String> TYPES = Stream.of(
-                    List.of("bigint"),
-                    Collections.nCopies(10, "int"),
-                    Collections.nCopies(4, "bigint"),
-                    Collections.nCopies(4, "double"),
-                    Collections.nCopies(3, "decimal(10,2)"),
-                    Collections.nCopies(5, "string"),
-                    Collections.nCopies(2, "date"),
-                    List.of("boolean"))
-            .flatMap(List::stream)
+/**
+ * A table of 60 columns: an id, and the {@link Feature}s. In every fifth column a quarter of the values are NULL.
+ *
+ * @param night counted from 0. Each night, another row in fifty has new values
+ */
+public record FeatureTable(int rows, int night) {
+    private static final int CHANGED_EVERY = 50;
+    private static final List<Feature> COLUMNS = Stream.concat(
+                    Stream.of(Feature.TOTAL),
+                    Arrays.stream(Feature.values()).flatMap(kind -> Collections.nCopies(kind.columns, kind).stream()))
+            .toList();
+    public static final List<String> NAMES = IntStream.range(0, COLUMNS.size())
+            .mapToObj(column -> column == 0 ? "id" : COLUMNS.get(column).stem + "_" + column)
             .toList();
 
-    public Path write(Path folder) throws IOException {
-        TypeDescription schema = TypeDescription.fromString(IntStream.range(0, TYPES.size())
-                .mapToObj(i -> name(i) + ":" + TYPES.get(i))
+    public FeatureTable nextNight() {
+        return new FeatureTable(rows, night + 1);
+    }
+
+    public Path writeOrc(Path folder) throws IOException {
+        TypeDescription schema = TypeDescription.fromString(IntStream.range(0, COLUMNS.size())
+                .mapToObj(i -> NAMES.get(i) + ":" + COLUMNS.get(i).hiveType)
                 .collect(joining(",", "struct<", ">")));
         return Workload.inFiles(
                 folder,
                 rows,
-                (file, range) -> Formats.writeOrc(file, schema, range.mapToLong(Workload::id), (batch, row, id) -> {
-                    List<Object> values = values(id);
+                (file, range) -> Formats.writeOrc(file, schema, range.asLongStream(), (batch, at, row) -> {
+                    List<@Nullable Object> values = values((int) row);
                     for (int i = 0; i < values.size(); i++) {
-                        set(batch.cols[i], row, values.get(i));
+                        Object value = values.get(i);
+                        batch.cols[i].isNull[at] = value == null;
+                        batch.cols[i].noNulls &= value != null;
+                        if (value != null) {
+                            COLUMNS.get(i).set(value, batch.cols[i], at);
+                        }
                     }
                 }));
     }
 
-    /** What a right load holds. A hash is its names and values, each after its length in a byte. */
-    public Content content(boolean hash) {
-        Content content = new Content();
-        IntStream.range(0, rows).parallel().mapToLong(Workload::id).forEach(id -> {
-            List<Object> values = values(id);
-            StringJoiner value = hash ? new StringJoiner("") : new StringJoiner(",", "{", "}");
-            for (int i = 0; i < values.size(); i++) {
-                String text = values.get(i).toString();
-                String quote = TYPES.get(i).equals("string") || TYPES.get(i).equals("date") ? "\"" : "";
-                value.add(
-                        hash
-                                ? (char) name(i).length() + name(i) + (char) text.length() + text
-                                : "\"" + name(i) + "\":" + quote + text + quote);
+    public Path writeParquet(Path folder) throws IOException {
+        return Workload.inFiles(folder, rows, (file, range) -> {
+            try (ParquetWriter<Integer> out = new ParquetRows(file)
+                    .withCompressionCodec(CompressionCodecName.SNAPPY)
+                    .build()) {
+                for (int row : range.toArray()) {
+                    out.write(row);
+                }
             }
-            content.add(
-                    (Workload.PREFIX + id).getBytes(US_ASCII), value.toString().getBytes(US_ASCII));
         });
-        return content;
     }
 
-    private static String name(int column) {
-        return column == 0 ? "id" : "feature_" + column;
+    public String json(int row) {
+        List<@Nullable Object> values = values(row);
+        StringJoiner json = new StringJoiner(",", "{", "}");
+        for (int i = 0; i < values.size(); i++) {
+            String quote = values.get(i) instanceof String || values.get(i) instanceof LocalDate ? "\"" : "";
+            json.add("\"" + NAMES.get(i) + "\":" + quote + values.get(i) + quote);
+        }
+        return json.toString();
     }
 
-    private static List<Object> values(long id) {
-        SplittableRandom random = new SplittableRandom(id);
-        List<Object> values = new ArrayList<>(List.of(id));
-        TYPES.stream()
-                .skip(1)
-                .forEach(type -> values.add(
-                        switch (type) {
-                            case "int" -> (long) random.nextInt(100_000);
-                            case "bigint" -> random.nextLong(1_000_000_000_000L);
-                            // Half are short, like prices, and half have every digit, like a model's scores.
-                            case "double" ->
-                                values.size() % 2 == 0 ? random.nextInt(10_000_000) / 1000.0 : random.nextDouble();
-                            case "string" -> "label-" + random.nextInt(values.size() % 2 == 0 ? 300 : 100_000_000);
-                            case "date" -> LocalDate.ofEpochDay(18_000 + random.nextInt(2000));
-                            case "boolean" -> random.nextBoolean();
-                            default -> BigDecimal.valueOf(random.nextInt(10_000_000), 2);
-                        }));
+    public Map<String, String> hash(int row) {
+        List<@Nullable Object> values = values(row);
+        Map<String, String> fields = new LinkedHashMap<>();
+        for (int i = 0; i < values.size(); i++) {
+            if (values.get(i) != null) {
+                fields.put(NAMES.get(i), String.valueOf(values.get(i)));
+            }
+        }
+        return fields;
+    }
+
+    /** A hash's names and values, each after its length in a byte. */
+    public String hashText(int row) {
+        StringBuilder text = new StringBuilder();
+        hash(row)
+                .forEach((name, value) -> text.append((char) name.length())
+                        .append(name)
+                        .append((char) value.length())
+                        .append(value));
+        return text.toString();
+    }
+
+    /** What a right load holds, if it makes this value of each row. */
+    public Content content(Content empty, IntFunction<String> value) {
+        IntStream.range(0, rows)
+                .parallel()
+                .forEach(row -> empty.add(
+                        (Workload.PREFIX + Workload.id(row)).getBytes(US_ASCII),
+                        value.apply(row).getBytes(US_ASCII)));
+        return empty;
+    }
+
+    private List<@Nullable Object> values(int row) {
+        long id = Workload.id(row);
+        int changes = (night + CHANGED_EVERY - 1 - row % CHANGED_EVERY) / CHANGED_EVERY;
+        SplittableRandom random = new SplittableRandom(id + ((long) changes << 48));
+        List<@Nullable Object> values = new ArrayList<>(List.of(id));
+        for (int column = 1; column < COLUMNS.size(); column++) {
+            values.add(
+                    column % 5 == 4 && random.nextInt(4) == 0
+                            ? null
+                            : COLUMNS.get(column).draw(random));
+        }
         return values;
     }
 
-    private static void set(ColumnVector column, int row, Object value) {
-        if (column instanceof LongColumnVector longs) {
-            longs.vector[row] = value instanceof LocalDate date
-                    ? date.toEpochDay()
-                    : value instanceof Boolean truth ? (truth ? 1 : 0) : (Long) value;
-        } else if (column instanceof DoubleColumnVector doubles) {
-            doubles.vector[row] = (Double) value;
-        } else if (column instanceof DecimalColumnVector decimals) {
-            decimals.set(row, HiveDecimal.create((BigDecimal) value));
-        } else {
-            ((BytesColumnVector) column).setVal(row, value.toString().getBytes(US_ASCII));
+    /** Makes a writer that takes the numbers of rows. */
+    private final class ParquetRows extends ParquetWriter.Builder<Integer, ParquetRows> {
+        ParquetRows(Path file) {
+            super(new LocalOutputFile(file));
+        }
+
+        @Override
+        protected ParquetRows self() {
+            return this;
+        }
+
+        @Override
+        @SuppressWarnings("deprecation") // The library's abstract methods are.
+        protected WriteSupport<Integer> getWriteSupport(Configuration unused) {
+            return new WriteSupport<>() {
+                private @Nullable RecordConsumer consumer;
+
+                @Override
+                public WriteContext init(Configuration same) {
+                    List<Type> fields = IntStream.range(0, COLUMNS.size())
+                            .mapToObj(i -> COLUMNS.get(i).parquetType(NAMES.get(i)))
+                            .toList();
+                    return new WriteContext(new MessageType("features", fields), Map.of());
+                }
+
+                @Override
+                public void prepareForWrite(RecordConsumer next) {
+                    consumer = next;
+                }
+
+                @Override
+                public void write(Integer row) {
+                    add(values(row), Objects.requireNonNull(consumer));
+                }
+            };
+        }
+
+        private void add(List<@Nullable Object> values, RecordConsumer out) {
+            out.startMessage();
+            for (int i = 0; i < values.size(); i++) {
+                Object value = values.get(i);
+                if (value != null) {
+                    out.startField(NAMES.get(i), i);
+                    COLUMNS.get(i).add(value, out);
+                    out.endField(NAMES.get(i), i);
+                }
+            }
+            out.endMessage();
         }
     }
 }

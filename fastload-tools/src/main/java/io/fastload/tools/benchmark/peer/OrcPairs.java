@@ -11,6 +11,7 @@ import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.io.BooleanWritable;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.DoubleWritable;
+import org.apache.hadoop.io.FloatWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
@@ -81,6 +82,9 @@ public final class OrcPairs extends FileInputFormat<Text, Text> {
 
     private static void writeHash(OrcStruct row, DataOutputBuffer out) throws IOException {
         for (int i = 0; i < row.getNumFields(); i++) {
+            if (row.getFieldValue(i) == null) {
+                continue;
+            }
             for (String part : List.of(row.getSchema().getFieldNames().get(i), textOf(row, i))) {
                 byte[] bytes = part.getBytes(UTF_8);
                 WritableUtils.writeVInt(out, bytes.length);
@@ -94,7 +98,11 @@ public final class OrcPairs extends FileInputFormat<Text, Text> {
         for (int i = 0; i < row.getNumFields(); i++) {
             json.writeFieldName(row.getSchema().getFieldNames().get(i));
             Object value = row.getFieldValue(i);
-            if (value instanceof IntWritable number) {
+            if (value == null) {
+                json.writeNull();
+            } else if (value instanceof FloatWritable number) {
+                json.writeNumber(number.get());
+            } else if (value instanceof IntWritable number) {
                 json.writeNumber(number.get());
             } else if (value instanceof LongWritable number) {
                 json.writeNumber(number.get());
