@@ -8,6 +8,7 @@ import io.fastload.sst.layout.StoredValue;
 import io.fastload.sst.log.Change;
 import io.fastload.sst.log.LogPosition;
 import io.fastload.sst.log.TableState;
+import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.routing.SlotSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,12 +57,17 @@ public interface NodeApi {
         }
     }
 
-    /** @param logFormat the highest that it reads */
-    record Standing(LogPosition position, int logFormat) {}
+    /** The formats are the highest that it reads. */
+    record Standing(LogPosition position, int logFormat, int manifestFormat) {
+        /** Of a node of this release. */
+        public Standing(LogPosition position) {
+            this(position, Change.NEWEST_FORMAT, Manifest.NEWEST_FORMAT);
+        }
+    }
 
     /** How far the node has seen the log. It answers at once, without a look at the repository. */
     default Standing standing() {
-        return new Standing(LogPosition.START, Change.NEWEST_FORMAT);
+        return new Standing(LogPosition.START);
     }
 
     /** A number that changes while the node's long work, such as a download, gets on. A node that cannot tell always seems to. */

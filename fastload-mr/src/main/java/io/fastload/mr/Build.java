@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.fastload.mr.hadoop.Destination;
 import io.fastload.mr.hadoop.Progress;
+import io.fastload.mr.internal.compare.Reference;
 import io.fastload.mr.internal.engine.Engine;
 import io.fastload.mr.internal.engines.Engines;
+import io.fastload.mr.merge.Layers;
 import io.fastload.mr.record.HandoverFormat;
 import io.fastload.mr.record.Recipe;
 import io.fastload.mr.record.Tally;
@@ -20,10 +22,16 @@ import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.file.SstFile;
 import io.fastload.sst.layout.KeyPattern;
+import io.fastload.sst.manifest.SortedRun;
+import io.fastload.sst.manifest.Written;
+import io.fastload.sst.plan.internal.Comparison;
+import io.fastload.sst.plan.internal.DifferencePlan;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a version's files with an engine: sample, map into blocks, partition in total order, reduce into SST files.
@@ -55,10 +63,42 @@ public final class Build {
 
     /** Builds from a source's planned input. After a failure the caller removes the version's folder. */
     public Built from(Source source, Input input) {
+        return from(source, input, new Sharing("", DifferencePlan.NONE, folding -> {
+            throw new IllegalStateException("a load that shares nothing has nothing to fold");
+        }));
+    }
+
+    /**
+     * What a build compares itself with.
+     *
+     * @param repository the location of that
+     */
+    public record Sharing(String repository, DifferencePlan plan, Layers.Folder folder) {}
+
+    /** As {@link #from(Source, Input)}, and counts what changes. Damage to the live version only keeps it from doing that. */
+    public Built from(Source source, Input input, Sharing sharing) {
+        try {
+            return attempt(source, input, sharing);
+        } catch (FastLoadException e) {
+            if (e.code() != ErrorCode.VERSION_DAMAGED || sharing.plan.table() == null) {
+                throw e;
+            }
+            progress.note("Cannot compare with the live version, so the job runs again without: " + e.problem());
+            return attempt(
+                    source,
+                    input,
+                    new Sharing(
+                            sharing.repository,
+                            DifferencePlan.whole("the live version's files are damaged"),
+                            sharing.folder));
+        }
+    }
+
+    private Built attempt(Source source, Input input, Sharing sharing) {
         engine.requireReach(destination.folder());
         Built built;
         try {
-            built = run(input);
+            built = run(input, sharing);
         } catch (FastLoadException e) {
             // A file that is being rewritten looks corrupt, and then a retry does help.
             if (e.fault() == Fault.DATA) {
@@ -75,23 +115,30 @@ public final class Build {
         return built;
     }
 
-    private Built run(Input input) throws IOException, InterruptedException {
+    private Built run(Input input, Sharing sharing) throws IOException, InterruptedException {
         Path folder = new Path(destination.folder());
         FileSystem fileSystem = folder.getFileSystem(configuration);
         // A first try that ended in a detour may have left files.
         fileSystem.delete(folder, true);
         Recipe recipe = Recipe.of(rules, input, keyPattern).storedAs(destination.layout());
-        Report first = engine.run(input, recipe, destination, progress);
+        Report first = engine.run(input, recipe, comparedWith(sharing.plan.table(), sharing), progress);
         requireAgreement(
                 first.tally(), ErrorCode.DUPLICATE_KEYS, "duplicate keys: ", "rows with different values", advice());
+        PassRuns table = PassRuns.of(first, recipe, destination.expiresAt(), sharing.plan.table(), sharing.folder);
+        Written written = new Written(
+                destination.compression(),
+                sharing.plan.table() == null ? null : first.compared().changes(),
+                table.wholeBecause() == null ? sharing.plan.wholeBecause() : table.wholeBecause(),
+                first.firstKey());
         if (recipe.next().isEmpty()) {
-            return Built.of(input, recipe, first, null);
+            return Built.of(input, recipe, first, null, new Built.Runs(table.runs(), List.of(), written));
         }
+        Comparison indexes = table.wholeBecause() == null ? sharing.plan.indexes() : null;
         Input handedOver = HandoverFormat.inputIn(folder, configuration);
         Report second = engine.run(
                 handedOver,
                 recipe.next().get(),
-                destination,
+                comparedWith(indexes, sharing),
                 progress.as(recipe.pass().next().orElseThrow().stage().word()));
         requireAgreement(
                 second.tally(),
@@ -108,7 +155,24 @@ public final class Build {
         for (InputFile file : handedOver.files()) {
             fileSystem.delete(new Path(file.path()), false);
         }
-        return Built.of(input, recipe, first, second);
+        List<SortedRun> others = PassRuns.of(
+                        second, recipe.next().get(), destination.expiresAt(), indexes, sharing.folder)
+                .runs();
+        return Built.of(
+                input,
+                recipe,
+                first,
+                second,
+                recipe.handsOverIndexKeys()
+                        ? new Built.Runs(table.runs(), others, written)
+                        : new Built.Runs(others, List.of(), written));
+    }
+
+    private Destination comparedWith(@Nullable Comparison comparison, Sharing sharing) {
+        return destination.comparedWith(
+                comparison == null
+                        ? null
+                        : new Reference(sharing.repository, destination.table(), comparison, List.of()));
     }
 
     private String advice() {

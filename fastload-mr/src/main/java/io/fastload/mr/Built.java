@@ -10,6 +10,7 @@ import io.fastload.sst.file.SstFile;
 import io.fastload.sst.internal.store.Pass;
 import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.manifest.SortedRun;
+import io.fastload.sst.manifest.Written;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +32,45 @@ public record Built(
         Tally tally,
         Accounting accounting,
         @Nullable Report indexFiles,
-        List<SstFile> memberFiles) {
+        List<SstFile> memberFiles,
+        Runs runs) {
+    /** The sorted runs that hold the load, as yet for no hour. They have any files that it shares with the live version too. */
+    public record Runs(List<SortedRun> table, List<SortedRun> indexes, Written written) {}
+
+    /** Of printed values that never expire, and that were compared with nothing. */
+    public Built(
+            Input input,
+            List<SstFile> files,
+            List<Long> slotKeys,
+            long content,
+            Tally tally,
+            Accounting accounting,
+            @Nullable Report indexFiles,
+            List<SstFile> memberFiles) {
+        this(
+                input,
+                files,
+                slotKeys,
+                content,
+                tally,
+                accounting,
+                indexFiles,
+                memberFiles,
+                new Runs(
+                        List.of(new SortedRun(files, 0, 0, null)),
+                        indexFiles == null ? List.of() : List.of(new SortedRun(indexFiles.files(), 0, 0, null)),
+                        Written.UNKNOWN));
+    }
+
     /** @param second null if one job wrote it all */
-    static Built of(Input input, Recipe recipe, Report first, @Nullable Report second) {
+    static Built of(Input input, Recipe recipe, Report first, @Nullable Report second, Runs runs) {
         boolean membersApart = recipe.pass() instanceof Pass.MembersApart;
         Report keys = membersApart ? requireNonNull(second) : first;
-        SortedRun run = new SortedRun(keys.files(), 0, 0, null);
+        SortedRun base = runs.table.get(0);
+        boolean whole = runs.table.size() == 1;
+        long keyCount = whole
+                ? base.keys()
+                : keys.slotKeys().values().stream().mapToLong(Long::longValue).sum();
         Report indexes = recipe.handsOverIndexKeys() ? requireNonNull(second) : null;
         Map<String, Accounting.Indexed> indexed = new LinkedHashMap<>();
         for (int keyspace = 1;
@@ -45,7 +79,7 @@ public record Built(
             long rows = first.handedOver().getOrDefault(keyspace, 0L);
             indexed.put(
                     recipe.rules().indexes().get(keyspace - 1).name(),
-                    new Accounting.Indexed(indexes.indexKeys().getOrDefault(keyspace, 0L), rows, run.keys() - rows));
+                    new Accounting.Indexed(indexes.indexKeys().getOrDefault(keyspace, 0L), rows, keyCount - rows));
         }
         Tally tally = first.tally();
         return new Built(
@@ -58,8 +92,8 @@ public record Built(
                         tally.rowsRead(),
                         tally.rowsRejected(),
                         tally.duplicates(),
-                        run.keys(),
-                        run.deletes(),
+                        keyCount,
+                        keys.compared().partial().isEmpty() ? base.deletes() : 0,
                         tally.rowsFiltered(),
                         tally.badRows(),
                         tally.nulls(),
@@ -67,6 +101,7 @@ public record Built(
                         tally.overLimit(),
                         indexed),
                 indexes,
-                membersApart ? first.files() : List.of());
+                membersApart ? first.files() : List.of(),
+                runs);
     }
 }

@@ -19,14 +19,15 @@ import io.fastload.sst.internal.Checksum;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Records to JSON and back, with names in snake case. */
 public final class Json {
     /** The format of every stored file that needs no later one. docs/formats.md describes them. */
     public static final int FORMAT = 2;
 
-    /** A document that starts so, and has the right checksum, is read in one pass. */
-    private static final byte[] USUAL_START = ("{\"format\":" + FORMAT + ",").getBytes(UTF_8);
+    /** A document that starts so, with a known format and the right checksum, is read in one pass. */
+    private static final String START = "{\"format\":";
 
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
@@ -73,7 +74,7 @@ public final class Json {
     private static byte[] document(Object value, int format) {
         byte[] fields = write(value);
         checkArgument(fields[0] == '{', "a stored document is an object");
-        byte[] start = ("{\"format\":" + format + (fields.length > 2 ? "," : "")).getBytes(UTF_8);
+        byte[] start = (START + format + (fields.length > 2 ? "," : "")).getBytes(UTF_8);
         return Bytes.concat(start, Arrays.copyOfRange(fields, 1, fields.length));
     }
 
@@ -87,7 +88,7 @@ public final class Json {
         try {
             if (Checksum.isIn(json)
                     && !Checksum.isWrongIn(json)
-                    && Arrays.equals(json, 0, USUAL_START.length, USUAL_START, 0, USUAL_START.length)) {
+                    && IntStream.rangeClosed(FORMAT, newest).anyMatch(known -> startsWith(json, START + known + ","))) {
                 return MAPPER.readValue(json, type);
             }
             JsonNode document = MAPPER.readTree(json);
@@ -118,5 +119,9 @@ public final class Json {
         return failure instanceof JsonParseException
                 ? "it is cut off, or is not JSON"
                 : FastLoadException.describe(failure);
+    }
+
+    private static boolean startsWith(byte[] json, String start) {
+        return Arrays.mismatch(json, start.getBytes(UTF_8)) == start.length();
     }
 }

@@ -18,22 +18,25 @@ final class DiffCommand implements Command {
                 List.of("TABLE", "[A]", "[B]"),
                 "Count the keys added, removed and changed from one version to another",
                 "passenger",
-                List.of(Option.builder("n")
-                        .hasArg()
-                        .argName("N")
-                        .desc("How many examples of each kind. Default: 5")
-                        .get()));
+                List.of(
+                        Option.builder("n")
+                                .hasArg()
+                                .argName("N")
+                                .desc("How many examples of each kind. Default: 5")
+                                .get(),
+                        Command.flag("all", "Print every change as JSON Lines, with its values before and after")));
     }
 
     @Override
     public void run(Invocation call) {
         int wanted = call.number("n", 0, 10_000).orElse(VersionDiff.USUAL_EXAMPLES);
         TableState table = call.site().table(call.argument(0));
-        VersionDiff diff = VersionDiff.of(
-                call.site().repository(),
-                table,
-                call.arguments().stream().skip(1).toList(),
-                wanted);
+        List<String> versions = call.arguments().stream().skip(1).toList();
+        if (call.has("all")) {
+            VersionDiff.forEach(call.site().repository(), table, versions, call.terminal()::printJson);
+            return;
+        }
+        VersionDiff diff = VersionDiff.of(call.site().repository(), table, versions, wanted);
         List<String> lines = new ArrayList<>(
                 List.of("From " + describe(table, diff.from()) + " to " + describe(table, diff.to()) + ":"));
         lines.addAll(ChangeLines.of(diff.own()));

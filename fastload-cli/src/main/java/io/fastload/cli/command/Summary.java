@@ -1,6 +1,7 @@
 package io.fastload.cli.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Utf8;
@@ -12,6 +13,7 @@ import io.fastload.mr.source.Input;
 import io.fastload.rules.Spelling;
 import io.fastload.sst.layout.KeyLayout;
 import io.fastload.sst.manifest.Accounting;
+import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a submit prints at its end. */
 record Summary(Outcome outcome, Map<String, Double> seconds) {
@@ -70,6 +73,13 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
                 rows.deletes(),
                 "seconds",
                 seconds));
+        KeyChanges changes = outcome.changes();
+        if (changes != null) {
+            json.putAll(ImmutableMap.of(
+                    "added", changes.added(), "changed", changes.changed(), "removed", changes.removed()));
+        }
+        json.put("bytes_written", outcome.bytesWritten());
+        wholeBecause().ifPresent(reason -> json.put("whole_because", reason));
         if (rows.members() != null) {
             json.putAll(ImmutableMap.of("members", rows.members(), "over_limit", rows.overLimit()));
         }
@@ -103,6 +113,14 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
                                         ? ". With " + (manifest.merge() ? "the rest" : "the merges that are newer")
                                                 + ", the table has " + Units.count(outcome.tableKeys())
                                         : ""));
+        KeyChanges changes = outcome.changes();
+        if (changes != null) {
+            grid.row(
+                    "",
+                    "changes",
+                    Units.count(changes.added()) + " added, " + Units.count(changes.changed()) + " changed, "
+                            + Units.count(changes.removed()) + " removed");
+        }
         if (rows.members() != null) {
             grid.row(
                     "",
@@ -130,6 +148,16 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
                                 + Units.count(manifest.files().size(), "file"))
                 .row(
                         "",
+                        "written",
+                        Units.bytes(outcome.bytesWritten())
+                                + wholeBecause()
+                                        .map(reason -> ": the whole table, because " + reason)
+                                        .orElse(
+                                                outcome.bytesWritten() < manifest.bytes()
+                                                        ? ". The rest was in the repository already"
+                                                        : ""))
+                .row(
+                        "",
                         "seconds",
                         seconds.entrySet().stream()
                                 .map(stage -> String.format(Locale.ROOT, "%s %.1f", stage.getKey(), stage.getValue()))
@@ -146,6 +174,11 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
         return lines;
     }
 
+    private Optional<String> wholeBecause() {
+        return Optional.ofNullable(outcome.manifest().written().wholeBecause())
+                .filter(reason -> outcome.bytesWritten() > 0);
+    }
+
     static String wayOf(Input input) {
         return input.exportReason() != null
                 ? "exported by Hive, because " + input.exportReason()
@@ -154,7 +187,10 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
 
     private static String getLine(Manifest manifest, Invocation call) {
         byte[] key = new KeyLayout(manifest.keyPattern())
-                .decode(HexFormat.of().parseHex(manifest.files().get(0).firstKey()));
+                .decode(HexFormat.of()
+                        .parseHex(requireNonNullElse(
+                                manifest.written().firstKey(),
+                                manifest.files().get(0).firstKey())));
         String text = new String(key, UTF_8);
         return Utf8.isWellFormed(key) && Spelling.printable(text).equals(text) && !text.startsWith("-")
                 ? call.suggest("get", text)

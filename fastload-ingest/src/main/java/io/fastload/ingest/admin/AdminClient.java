@@ -68,7 +68,8 @@ public final class AdminClient implements NodeApi {
             if (e.fault() != Fault.OTHER) {
                 throw e;
             }
-            return new Standing(new LogPosition(site, pulse().entries(), Instant.EPOCH, Instant.EPOCH), Json.FORMAT);
+            return new Standing(
+                    new LogPosition(site, pulse().entries(), Instant.EPOCH, Instant.EPOCH), Json.FORMAT, Json.FORMAT);
         }
     }
 

@@ -46,11 +46,12 @@ final class Ingestion {
         List<SortedRun> runs = manifest.runs();
         Optional<ShardMetadata> counted = others.stream()
                 .filter(other -> other.slots().containsAll(slots)
+                        && other.manifest().runs().size() >= manifest.baseRuns().size()
                         && Collections.indexOfSubList(runs, other.manifest().runs()) == 0)
                 .max(comparingInt(other -> other.manifest().runs().size()));
         long[] slotKeys = Longs.toArray(counted.map(ShardMetadata::keysBySlot).orElse(manifest.slotKeys()));
-        int firstUncounted =
-                counted.map(other -> other.manifest().runs().size()).orElse(1);
+        int firstUncounted = counted.map(other -> other.manifest().runs().size())
+                .orElse(manifest.baseRuns().size());
         Map<Object, String> ids = new HashMap<>();
         for (SstFile file : manifest.filesFor(slots)) {
             ids.put(inodeOf(pathOf(file)), ShardMetadata.id(file));
@@ -70,8 +71,10 @@ final class Ingestion {
                 }
                 ingest(files, run > 0, db);
             }
-            if (manifest.indexes() != null) {
-                ingest(manifest.indexes().run().filesFor(slots), true, db);
+            for (SortedRun run : manifest.indexes() == null
+                    ? List.<SortedRun>of()
+                    : manifest.indexes().runs()) {
+                ingest(run.filesFor(slots), true, db);
             }
         } catch (RocksDBException e) {
             throw new IOException(e);

@@ -9,6 +9,7 @@ import io.fastload.sst.VersionId;
 import io.fastload.sst.file.Fingerprint;
 import io.fastload.sst.file.SstCheck;
 import io.fastload.sst.file.SstFile;
+import io.fastload.sst.internal.VerifiedFiles;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.repository.Repository;
 import io.fastload.sst.routing.SlotSet;
@@ -128,8 +129,10 @@ final class Installer {
         }
         Optional<Path> original = shares ? repository.localPath(table, file) : Optional.empty();
         if (original.isPresent() && link(original.get(), target)) {
-            Fingerprint.of(target).require(file, repository.locate(table, file));
-            SstCheck.verify(target, file);
+            if (!VerifiedFiles.take(target, file.crc32c())) {
+                Fingerprint.of(target).require(file, repository.locate(table, file));
+                SstCheck.verify(target, file);
+            }
             return true;
         }
         Files.deleteIfExists(target);

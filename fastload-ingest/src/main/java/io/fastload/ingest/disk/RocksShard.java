@@ -11,6 +11,7 @@ import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.file.SstFile;
 import io.fastload.sst.file.SstOptions;
+import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.KeyLayout;
 import io.fastload.sst.layout.Keyspaces;
 import io.fastload.sst.layout.StoredValue;
@@ -37,6 +38,7 @@ final class RocksShard extends Shard {
     private static final int HEADS_BYTES = 4 << 20;
 
     private final Keyspaces keyspaces;
+    private final RowSchemas schemas;
     private final SstOptions options;
     private final RocksDB db;
     private final TableFolder table;
@@ -52,6 +54,7 @@ final class RocksShard extends Shard {
         super(metadata.manifest(), metadata.slots(), metadata.keysBySlot());
         this.table = table;
         keyspaces = metadata.manifest().keyspaces();
+        schemas = metadata.manifest().schemas();
         this.cache = cache;
         options = new SstOptions(cache.blocks());
         if (table.isDamaged(version())) {
@@ -133,7 +136,7 @@ final class RocksShard extends Shard {
     private @Nullable StoredValue read(byte[] stored) {
         try {
             byte[] bytes = cache.get(db, stored);
-            return bytes == null ? null : new StoredValue(bytes);
+            return bytes == null ? null : new StoredValue(bytes, schemas);
         } catch (RocksDBException e) {
             throw unreadable(e);
         }
@@ -200,7 +203,7 @@ final class RocksShard extends Shard {
 
         @Override
         public StoredValue value() {
-            return withPages(stored, new StoredValue(iterator.value()));
+            return withPages(stored, new StoredValue(iterator.value(), schemas));
         }
 
         private boolean seek(byte[] target) {

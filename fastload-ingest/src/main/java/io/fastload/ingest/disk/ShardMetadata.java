@@ -43,11 +43,12 @@ record ShardMetadata(
         return Json.readStored(
                 Files.readAllBytes(folder.resolve(FILE)),
                 ShardMetadata.class,
-                folder.resolve(FILE).toString());
+                folder.resolve(FILE).toString(),
+                Manifest.NEWEST_FORMAT);
     }
 
     void saveIn(Path folder) throws IOException {
-        DurableFiles.replace(folder.resolve(FILE), Json.writeStored(this));
+        DurableFiles.replace(folder.resolve(FILE), Json.writeStored(this, manifest.format()));
     }
 
     List<SstFile> files() {

@@ -3,9 +3,9 @@ package io.fastload.ingest.redis;
 import io.fastload.ingest.store.Snapshot;
 import io.fastload.sst.internal.SystemClock;
 import io.fastload.sst.layout.StoredValue;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +44,9 @@ final class KeyCommands {
                                 .integer(data.everyShard().stream()
                                         .mapToLong(data::keysOf)
                                         .sum())),
-                onHash("hget", 3, (parts, request, reply) -> reply.bulk(field(parts, request.bytes(2)))),
-                onHash(
-                        "hexists",
-                        3,
-                        (parts, request, reply) -> reply.integer(field(parts, request.bytes(2)) == null ? 0 : 1)),
-                onHash("hstrlen", 3, (parts, request, reply) -> reply.integer(length(field(parts, request.bytes(2))))),
+                onField("hget", (value, reply) -> reply.bulk(value)),
+                onField("hexists", (value, reply) -> reply.integer(value == null ? 0 : 1)),
+                onField("hstrlen", (value, reply) -> reply.integer(length(value))),
                 onHash("hlen", 2, (parts, request, reply) -> reply.integer(parts.size() / 2)),
                 onHash("hkeys", 2, (parts, request, reply) -> everyOther(parts, 0, reply)),
                 onHash("hvals", 2, (parts, request, reply) -> everyOther(parts, 1, reply)),
@@ -65,6 +62,15 @@ final class KeyCommands {
             StoredValue value = Values.of(StoredValue.STRING, request, data);
             action.run(value == null ? null : value.string(), client.reply());
         });
+    }
+
+    private static Command onField(String name, StringAction action) {
+        return new Command(
+                name,
+                3,
+                Command.Keys.FIRST,
+                (request, data, client) ->
+                        action.run(Values.fields(request, data).apply(request.bytes(2)), client.reply()));
     }
 
     /** A command that needs only the type and the expiry of a value. */
@@ -103,9 +109,9 @@ final class KeyCommands {
     }
 
     private static void getFields(Request request, Snapshot data, Client client) {
-        List<byte[]> parts = Values.parts(request, data);
+        Function<byte[], byte @Nullable []> fields = Values.fields(request, data);
         client.reply().array(request.size() - 2);
-        client.turn().repeat(2, request.size(), at -> client.reply().bulk(field(parts, request.bytes(at))));
+        client.turn().repeat(2, request.size(), at -> client.reply().bulk(fields.apply(request.bytes(at))));
     }
 
     private static Command onExpiry(String name, LongUnaryOperator answer) {
@@ -115,15 +121,6 @@ final class KeyCommands {
                         value == null
                                 ? -2
                                 : value.expiresAt() == StoredValue.NEVER ? -1 : answer.applyAsLong(value.expiresAt())));
-    }
-
-    private static byte @Nullable [] field(List<byte[]> parts, byte[] name) {
-        for (int i = 0; i < parts.size(); i += 2) {
-            if (Arrays.equals(parts.get(i), name)) {
-                return parts.get(i + 1);
-            }
-        }
-        return null;
     }
 
     private static int length(byte @Nullable [] value) {

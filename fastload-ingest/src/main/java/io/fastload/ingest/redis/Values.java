@@ -4,6 +4,7 @@ import io.fastload.ingest.store.Snapshot;
 import io.fastload.sst.layout.Members;
 import io.fastload.sst.layout.StoredValue;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The value at a command's first key, which must be of the command's type. */
@@ -22,6 +23,12 @@ final class Values {
     static List<byte[]> parts(Request request, Snapshot data) {
         StoredValue value = of(StoredValue.HASH, request, data);
         return value == null ? List.of() : value.parts();
+    }
+
+    /** Looks a hash's values up by name. */
+    static Function<byte[], byte @Nullable []> fields(Request request, Snapshot data) {
+        StoredValue value = of(StoredValue.HASH, request, data);
+        return value == null ? name -> null : value.fields();
     }
 
     /** None if there is no such key. */

@@ -20,6 +20,7 @@ import io.fastload.sst.VersionId;
 import io.fastload.sst.layout.Entry;
 import io.fastload.sst.layout.StoredValue;
 import io.fastload.sst.log.LogPosition;
+import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.routing.Route;
 import io.fastload.sst.routing.RoutingTable;
 import io.fastload.sst.routing.Slots;
@@ -125,12 +126,21 @@ public final class Nodes {
         return positions;
     }
 
-    /** Names the agents that could not read a log entry of this format. One that is down starts from the checkpoint after it. */
-    void requireFormat(int format) {
-        List<String> old = ask(NodeApi::standing).stream()
-                .filter(answer -> answer.value() != null && answer.value().logFormat() < format)
+    /** The nodes that answer, and could not read a version with typed rows or differences. */
+    public List<String> tooOldForNewVersions() {
+        return named(standing -> standing.manifestFormat() < Manifest.NEWEST_FORMAT);
+    }
+
+    private List<String> named(Predicate<NodeApi.Standing> test) {
+        return ask(NodeApi::standing).stream()
+                .filter(answer -> answer.value() != null && test.test(answer.value()))
                 .map(answer -> "node " + answer.node().id())
                 .toList();
+    }
+
+    /** Names the agents that could not read a log entry of this format. One that is down starts from the checkpoint after it. */
+    void requireFormat(int format) {
+        List<String> old = named(standing -> standing.logFormat() < format);
         if (!old.isEmpty()) {
             throw new FastLoadException(
                     Fault.USAGE,

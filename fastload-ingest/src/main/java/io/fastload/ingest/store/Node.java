@@ -9,7 +9,6 @@ import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.layout.Entry;
 import io.fastload.sst.layout.StoredValue;
-import io.fastload.sst.log.Change;
 import io.fastload.sst.log.LogPosition;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
@@ -161,8 +160,7 @@ public final class Node implements NodeApi, AutoCloseable {
         return new Standing(
                 seen.entries() > 0
                         ? seen
-                        : attempt("read the node's folder", disk::seen).orElse(LogPosition.START),
-                Change.NEWEST_FORMAT);
+                        : attempt("read the node's folder", disk::seen).orElse(LogPosition.START));
     }
 
     @Override

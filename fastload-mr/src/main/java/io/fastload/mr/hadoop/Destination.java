@@ -1,5 +1,6 @@
 package io.fastload.mr.hadoop;
 
+import io.fastload.mr.internal.compare.Reference;
 import io.fastload.mr.record.KvrocksTarget;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param boundaries the slots at which another node takes over
  * @param scratch a local folder for a job that runs in this process
  * @param expiresAt when the keys that it loads expire, if they do
+ * @param reference what its entries are compared with, if anything
  */
 public record Destination(
         TableName table,
@@ -27,7 +29,30 @@ public record Destination(
         Path scratch,
         StoreLayout layout,
         Compression compression,
-        @Nullable Instant expiresAt) {
+        @Nullable Instant expiresAt,
+        @Nullable Reference reference) {
+    public Destination(
+            TableName table,
+            VersionId version,
+            String folder,
+            List<Integer> boundaries,
+            Path scratch,
+            StoreLayout layout,
+            Compression compression,
+            @Nullable Instant expiresAt) {
+        this(table, version, folder, boundaries, scratch, layout, compression, expiresAt, null);
+    }
+
+    /** The same, for nodes that read only format 2. */
+    public Destination printed() {
+        return new Destination(
+                table, version, folder, boundaries, scratch, layout.printed(), compression, expiresAt, reference);
+    }
+
+    public Destination comparedWith(@Nullable Reference other) {
+        return new Destination(table, version, folder, boundaries, scratch, layout, compression, expiresAt, other);
+    }
+
     /** For FastLoad's own nodes. */
     public Destination(
             TableName table,

@@ -3,6 +3,8 @@ package io.fastload.mr.hadoop;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.fastload.mr.hadoop.internal.SstFileOutputFormat;
+import io.fastload.mr.internal.compare.KeySpan;
+import io.fastload.mr.internal.compare.Reference;
 import io.fastload.mr.map.BlockMapper;
 import io.fastload.mr.map.SliceInputFormat;
 import io.fastload.mr.plan.Output;
@@ -18,7 +20,9 @@ import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.Slice;
 import io.fastload.sst.layout.StoredValue;
 import java.io.IOException;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -52,9 +56,16 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
         List<byte[]> cuts = sample.cuts(sizing.ranges(), destination.boundaries());
         List<List<Slice>> splits = Splits.of(input.files(), sizing.splitBytes(), room.mappers());
 
+        List<Integer> firstRanges = IntStream.range(1, sizing.reducers())
+                .map(reducer -> Math.max(reducer, (cuts.size() + 1) * reducer / sizing.reducers()))
+                .boxed()
+                .toList();
+        Reference reference = destination.reference();
         WorkFolder work = wire(
                 job,
-                destination,
+                reference == null
+                        ? destination
+                        : destination.comparedWith(reference.sharedOut(spans(firstRanges, cuts))),
                 recipe,
                 recipe.pass().filePrefix(),
                 destination.expiresAt() == null
@@ -63,7 +74,7 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
                 sizing.fileBytes(recipe.layout()));
         new Plan(recipe, cuts, sizing.blockBytes(cuts.size() + 1), sizing.sortBytes()).save(work);
         SliceInputFormat.save(splits, work);
-        partition(job, cuts.size() + 1, sizing.reducers(), work.path("partitions"));
+        partition(job, firstRanges, work.path("partitions"));
         HadoopSettings.choose(configuration, MRJobConfig.MAP_CLASS_ATTR, BlockMapper.class.getName());
         HadoopSettings.choose(configuration, MRJobConfig.REDUCE_CLASS_ATTR, RangeReducer.class.getName());
         job.setInputFormatClass(SliceInputFormat.class);
@@ -117,7 +128,8 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
                         fileBytes,
                         destination.compression(),
                         expiresAt,
-                        recipe)
+                        recipe,
+                        destination.reference())
                 .save(work);
         if (!HadoopSettings.isLocal(configuration)) {
             Diagnostics.enable(configuration, work);
@@ -140,8 +152,16 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
         return work;
     }
 
+    /** The keys of each reducer that has any. */
+    private static List<KeySpan> spans(List<Integer> firstRanges, List<byte[]> cuts) {
+        return KeySpan.between(firstRanges.stream()
+                .filter(range -> range <= cuts.size())
+                .map(range -> HexFormat.of().formatHex(cuts.get(range - 1)))
+                .toList());
+    }
+
     /** Gives each reducer a run of ranges. With fewer ranges than reducers, the last reducers get none. */
-    private static void partition(Job job, int ranges, int reducers, Path file) throws IOException {
+    private static void partition(Job job, List<Integer> firstRanges, Path file) throws IOException {
         job.setPartitionerClass(TotalOrderPartitioner.class);
         TotalOrderPartitioner.setPartitionFile(job.getConfiguration(), file);
         try (SequenceFile.Writer points = SequenceFile.createWriter(
@@ -150,8 +170,8 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
                 SequenceFile.Writer.keyClass(IntWritable.class),
                 SequenceFile.Writer.valueClass(NullWritable.class),
                 SequenceFile.Writer.compression(SequenceFile.CompressionType.NONE))) {
-            for (int reducer = 1; reducer < reducers; reducer++) {
-                points.append(new IntWritable(Math.max(reducer, ranges * reducer / reducers)), NullWritable.get());
+            for (int first : firstRanges) {
+                points.append(new IntWritable(first), NullWritable.get());
             }
         }
     }

@@ -7,6 +7,7 @@ import io.fastload.mr.hadoop.Destination;
 import io.fastload.mr.hadoop.JobSetup;
 import io.fastload.mr.hadoop.JobWatch;
 import io.fastload.mr.hadoop.Progress;
+import io.fastload.mr.internal.compare.KeySpan;
 import io.fastload.mr.reduce.Report;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
@@ -43,7 +44,11 @@ public final class Fold implements Layers.Folder {
     public Report fold(Folding folding) {
         progress.at(RunStage.FOLD, 0);
         long bytes = folding.runs().stream().mapToLong(SortedRun::bytes).sum();
-        FoldPlan plan = new FoldPlan(repository.location(), destination.table(), folding, cuts(folding.runs()));
+        FoldPlan plan = new FoldPlan(
+                repository.location(),
+                destination.table(),
+                folding,
+                folding.only().isEmpty() ? KeySpan.between(cuts(folding.runs())) : folding.only());
         try {
             JobSetup setup = JobSetup.mapOnly(destination, "fold" + ++folds, plan.tasks(), configuration);
             setup.job().setInputFormatClass(FoldInputFormat.class);

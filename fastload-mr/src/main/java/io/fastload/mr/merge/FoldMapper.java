@@ -9,13 +9,12 @@ import io.fastload.mr.record.RecordLayout;
 import io.fastload.mr.record.Tally;
 import io.fastload.rules.row.ByteBuilder;
 import io.fastload.sst.Json;
-import io.fastload.sst.internal.storages.Storages;
 import io.fastload.sst.layout.StoredValue;
 import io.fastload.sst.read.MergedCursor;
-import io.fastload.sst.read.TableFiles;
-import io.fastload.sst.repository.Repository;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
@@ -31,21 +30,24 @@ public final class FoldMapper extends Mapper<IntWritable, NullWritable, IntWrita
     private final ByteBuilder block = new ByteBuilder();
     private long written;
     private long forgotten;
+    private long expiring;
+    private final Set<Integer> schemas = new HashSet<>();
 
     @Override
     protected void map(IntWritable range, NullWritable nothing, Context context)
             throws IOException, InterruptedException {
         TaskFailure.noting(context, () -> {
             FoldPlan plan = FoldPlan.of(context.getConfiguration());
-            Repository repository = new Repository(Storages.open(plan.repository(), context::getConfiguration));
+
             try (MergedCursor entries = new MergedCursor(
                     plan.folding().runs(),
-                    new TableFiles(repository, plan.table(), new HadoopContext(context).scratch()),
-                    plan.rangeOf(range.get()))) {
+                    new HadoopContext(context).filesOf(plan.repository(), plan.table()),
+                    plan.spans().get(range.get()).range())) {
                 fold(entries, plan.folding(), range, context);
             }
             context.write(
-                    new IntWritable(FoldCounts.KEY), new BytesWritable(Json.write(new FoldCounts(written, forgotten))));
+                    new IntWritable(FoldCounts.KEY),
+                    new BytesWritable(Json.write(new FoldCounts(written, forgotten, expiring, schemas))));
             context.write(new IntWritable(Tally.KEY), Tally.ofOneSlice().write());
         });
     }
@@ -70,7 +72,11 @@ public final class FoldMapper extends Mapper<IntWritable, NullWritable, IntWrita
                         entries.key(),
                         (visible ? entries.value() : DELETED)
                                 .dated(entries.hour(), oldest)
-                                .bytes());
+                                .unprinted());
+                if (visible) {
+                    expiring += entries.value().expiresAt() == StoredValue.NEVER ? 0 : 1;
+                    entries.value().schema().ifPresent(schema -> schemas.add(schema.id()));
+                }
                 byte[] generation = entries.value().generation();
                 pages = visible && generation.length > 0 ? Bytes.concat(entries.key(), generation) : new byte[0];
             }

@@ -1,8 +1,8 @@
 package io.fastload.mr.merge;
 
+import io.fastload.mr.internal.compare.KeySpan;
 import io.fastload.mr.plan.WorkFolder;
 import io.fastload.sst.TableName;
-import io.fastload.sst.read.KeyRange;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -10,9 +10,9 @@ import org.apache.hadoop.conf.Configuration;
 /**
  * What the tasks of a fold are told.
  *
- * @param cuts in hex: the least key of each task but the first
+ * @param spans the keys of each task
  */
-record FoldPlan(String repository, TableName table, Folding folding, List<String> cuts) {
+record FoldPlan(String repository, TableName table, Folding folding, List<KeySpan> spans) {
     private static final String FILE = "fold.json";
 
     static FoldPlan of(Configuration configuration) throws IOException {
@@ -24,10 +24,6 @@ record FoldPlan(String repository, TableName table, Folding folding, List<String
     }
 
     int tasks() {
-        return cuts.size() + 1;
-    }
-
-    KeyRange rangeOf(int task) {
-        return new KeyRange(task == 0 ? "" : cuts.get(task - 1), task == cuts.size() ? "" : cuts.get(task));
+        return spans.size();
     }
 }

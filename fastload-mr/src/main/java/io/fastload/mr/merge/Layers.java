@@ -61,12 +61,19 @@ public final class Layers {
     /** Puts a full load under whatever a version has from after {@code keepAfter}, which must not be before the load's own hour. */
     public static Layers replacing(
             SortedRun base, List<Long> slotKeys, Optional<Manifest> parent, int keepAfter, Folder folder) {
+        return replacing(List.of(base), slotKeys, parent, keepAfter, folder);
+    }
+
+    /** The same, for a full load that is a base and its differences. */
+    public static Layers replacing(
+            List<SortedRun> fullLoad, List<Long> slotKeys, Optional<Manifest> parent, int keepAfter, Folder folder) {
+        SortedRun base = fullLoad.get(0);
         Layers layers = new Layers(folder, slotKeys);
         layers.floorHour = base.newestHour();
         layers.newestHour = parent.map(Manifest::newestHour)
                 .filter(hour -> hour > keepAfter)
                 .orElse(base.newestHour());
-        layers.runs.add(base);
+        layers.runs.addAll(fullLoad);
         for (SortedRun run : parent.map(Manifest::runs).orElse(List.of())) {
             if (run.newestHour() > keepAfter && !run.files().isEmpty()) {
                 layers.runs.add(run);
@@ -83,7 +90,7 @@ public final class Layers {
         return runs;
     }
 
-    /** The base's. */
+    /** Those of the base with its differences. */
     public List<Long> slotKeys() {
         return slotKeys;
     }
@@ -112,13 +119,19 @@ public final class Layers {
 
     /** Folds the newest runs, and each older one that is not much larger than they are together. So an entry is rewritten few times. */
     private void bound() {
-        long layerBytes = runs.stream().skip(1).mapToLong(SortedRun::bytes).sum();
-        if (runs.size() > 2 && layerBytes > Math.max(SMALL_BYTES, runs.get(0).bytes())) {
+        int baseRuns = 1 + (int) runs.stream().filter(SortedRun::difference).count();
+        long baseBytes =
+                runs.stream().limit(baseRuns).mapToLong(SortedRun::bytes).sum();
+        long layerBytes =
+                runs.stream().skip(baseRuns).mapToLong(SortedRun::bytes).sum();
+        if (runs.size() > baseRuns + 1 && layerBytes > Math.max(SMALL_BYTES, baseBytes)) {
             fold(0, runs.size(), Folding.NO_HOUR);
         } else if (runs.size() > MOST_RUNS) {
-            int first = runs.size() - 2;
-            long bytes = runs.get(first).bytes() + runs.get(first + 1).bytes();
-            while (first > 0 && runs.get(first - 1).bytes() <= 2 * bytes) {
+            // Differences stay apart from merges, so that the next full load can share them.
+            int lowest = baseRuns > 1 ? baseRuns : 0;
+            int first = Math.min(runs.size() - 2, MOST_RUNS - 1);
+            long bytes = runs.stream().skip(first).mapToLong(SortedRun::bytes).sum();
+            while (first > lowest && runs.get(first - 1).bytes() <= 2 * bytes) {
                 bytes += runs.get(--first).bytes();
             }
             fold(first, runs.size(), Folding.NO_HOUR);
@@ -139,7 +152,7 @@ public final class Layers {
         Report report = folder.fold(folding);
         old.clear();
         if (from == 0 || !report.files().isEmpty()) {
-            runs.add(from, folding.result(report.files()));
+            runs.add(from, folding.result(report));
         }
         if (from == 0) {
             slotKeys = report.keysBySlot();

@@ -1,5 +1,6 @@
 package io.fastload.mr.plan;
 
+import io.fastload.mr.internal.compare.Reference;
 import io.fastload.mr.record.Recipe;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.file.Compression;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param fileBytes the size at which a file is closed
  * @param expiresAt what to add to each value, or {@link StoredValue#NEVER}
  * @param recipe null if the records are entries for FastLoad's own nodes already
+ * @param reference null if the entries are compared with nothing
  */
 public record Output(
         VersionId version,
@@ -25,7 +27,19 @@ public record Output(
         long fileBytes,
         Compression compression,
         long expiresAt,
-        @Nullable Recipe recipe) {
+        @Nullable Recipe recipe,
+        @Nullable Reference reference) {
+    public Output(
+            VersionId version,
+            String prefix,
+            List<Integer> boundaries,
+            long fileBytes,
+            Compression compression,
+            long expiresAt,
+            @Nullable Recipe recipe) {
+        this(version, prefix, boundaries, fileBytes, compression, expiresAt, recipe, null);
+    }
+
     private static final String FILE = "output.json";
 
     public static Output of(Configuration configuration) throws IOException {

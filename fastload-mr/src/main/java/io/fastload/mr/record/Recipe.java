@@ -2,9 +2,12 @@ package io.fastload.mr.record;
 
 import io.fastload.mr.source.Input;
 import io.fastload.rules.mapping.RuleSpec;
+import io.fastload.rules.mapping.Rules;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
+import io.fastload.sst.internal.row.RowSchema;
 import io.fastload.sst.internal.store.Pass;
+import io.fastload.sst.internal.store.RowFormat;
 import io.fastload.sst.internal.store.StoreLayout;
 import io.fastload.sst.internal.stores.builtin.BuiltinStore;
 import io.fastload.sst.layout.Index;
@@ -88,6 +91,13 @@ public record Recipe(
     /** Of the table's own keys. */
     public KeyOrder keyOrder() {
         return layout.keyOrder(keyPattern, pass);
+    }
+
+    /** Empty unless this pass makes typed rows. */
+    public Optional<RowSchema> rowSchema() {
+        return layout.rowFormat() == RowFormat.TYPED && pass instanceof Pass.First
+                ? RowSchema.of(new Rules(rules, stored.with(partitionColumns)))
+                : Optional.empty();
     }
 
     public Encoder encoder() {

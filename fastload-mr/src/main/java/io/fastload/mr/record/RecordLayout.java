@@ -1,6 +1,7 @@
 package io.fastload.mr.record;
 
 import io.fastload.rules.row.ByteBuilder;
+import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.KeyLayout;
 import io.fastload.sst.layout.StoredValue;
 import java.lang.invoke.MethodHandles;
@@ -62,7 +63,11 @@ public final class RecordLayout {
     }
 
     public static StoredValue value(byte[] bytes, int record) {
-        return new StoredValue(Arrays.copyOfRange(bytes, valueStart(bytes, record), rankStart(bytes, record)));
+        return value(bytes, record, RowSchemas.NONE);
+    }
+
+    public static StoredValue value(byte[] bytes, int record, RowSchemas schemas) {
+        return new StoredValue(Arrays.copyOfRange(bytes, valueStart(bytes, record), rankStart(bytes, record)), schemas);
     }
 
     public static int compareKeys(byte[] a, int first, byte[] b, int second) {

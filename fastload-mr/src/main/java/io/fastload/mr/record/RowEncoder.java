@@ -15,6 +15,9 @@ import io.fastload.rules.row.ByteBuilder;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.type.Schema;
+import io.fastload.sst.internal.row.RowPacker;
+import io.fastload.sst.internal.row.RowSchema;
+import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.Entry;
 import io.fastload.sst.layout.KeyLayout;
 import io.fastload.sst.layout.KeyOrder;
@@ -22,6 +25,7 @@ import io.fastload.sst.layout.StoredValue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,8 @@ public final class RowEncoder extends Encoder {
     private final Field[] fields;
     private final Projection projection;
     private final Row row;
+    private final @Nullable RowPacker packer;
+    private final RowSchemas schemas;
     private final KeyOrder layout;
     private final @Nullable Gathering gathering;
     private final byte collection;
@@ -58,6 +64,9 @@ public final class RowEncoder extends Encoder {
                         .toList(),
                 recipe.rules().takesEveryColumn());
         row = new Row(schema.size());
+        Optional<RowSchema> typed = recipe.rowSchema();
+        packer = typed.map(known -> new RowPacker(known, rules.fields(), row)).orElse(null);
+        schemas = RowSchemas.of(typed.stream().toList());
         watched = recipe.rules().watched();
         nulls = new long[watched.size()];
         layout = recipe.keyOrder();
@@ -80,7 +89,7 @@ public final class RowEncoder extends Encoder {
 
     /** Of a row that gives a key of its own. */
     public Entry entry() {
-        return new Entry(key.toBytes(), RecordLayout.value(record(), 0));
+        return new Entry(key.toBytes(), RecordLayout.value(record(), 0, schemas));
     }
 
     @Override
@@ -138,8 +147,8 @@ public final class RowEncoder extends Encoder {
             valueStart = appendMember(gathering, deletes);
         } else if (deletes) {
             record.append(StoredValue.DELETED);
-        } else {
-            appendValue();
+        } else if (packer == null || !packer.pack(record)) {
+            appendPrinted();
         }
         int rankStart = record.length();
         if (rankStart - valueStart - 1 > Limits.VALUE_BYTES) {
@@ -183,7 +192,7 @@ public final class RowEncoder extends Encoder {
         return valueStart;
     }
 
-    private void appendValue() {
+    private void appendPrinted() {
         if (!rules.makesHash()) {
             record.append(StoredValue.STRING);
             rules.appendString(row, record);

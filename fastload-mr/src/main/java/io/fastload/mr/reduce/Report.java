@@ -2,6 +2,7 @@ package io.fastload.mr.reduce;
 
 import static java.util.Comparator.comparing;
 
+import io.fastload.mr.internal.compare.Compared;
 import io.fastload.mr.internal.task.FoldCounts;
 import io.fastload.mr.record.Tally;
 import io.fastload.sst.Json;
@@ -19,6 +20,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one task wrote, or all of a job's. It is committed together with the files, so it describes the winning attempt's.
@@ -27,6 +29,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
  * @param content a sum over the keys and values, which does not depend on how they are shared among tasks and files
  * @param handedOver the number of records that it left for the next job, by keyspace
  * @param indexKeys the number of keys that it wrote for each index, by keyspace
+ * @param firstKey in hex: the least that has a value, whether or not it had to be written
  */
 public record Report(
         List<SstFile> files,
@@ -35,7 +38,9 @@ public record Report(
         Tally tally,
         Map<Integer, Long> handedOver,
         Map<Integer, Long> indexKeys,
-        FoldCounts fold) {
+        FoldCounts fold,
+        Compared compared,
+        @Nullable String firstKey) {
     /** Of a job that is not a fold. */
     public Report(
             List<SstFile> files,
@@ -44,7 +49,7 @@ public record Report(
             Tally tally,
             Map<Integer, Long> handedOver,
             Map<Integer, Long> indexKeys) {
-        this(files, slotKeys, content, tally, handedOver, indexKeys, FoldCounts.NONE);
+        this(files, slotKeys, content, tally, handedOver, indexKeys, FoldCounts.NONE, Compared.NONE, null);
     }
 
     /** Of a job that has one pass. */
@@ -61,6 +66,8 @@ public record Report(
         long content = 0;
         Tally tally = Tally.NONE;
         FoldCounts fold = FoldCounts.NONE;
+        Compared compared = Compared.NONE;
+        String firstKey = null;
         for (int task = 0; task < tasks; task++) {
             Path file = new Path(folder, fileName(task));
             try (InputStream in = fileSystem.open(file)) {
@@ -72,11 +79,13 @@ public record Report(
                 content += report.content;
                 tally = tally.plus(report.tally);
                 fold = fold.plus(report.fold);
+                compared = compared.plus(report.compared);
+                firstKey = firstKey == null ? report.firstKey : firstKey;
             }
             fileSystem.delete(file, false);
         }
         files.sort(comparing(SstFile::firstKey));
-        return new Report(files, slotKeys, content, tally, handedOver, indexKeys, fold);
+        return new Report(files, slotKeys, content, tally, handedOver, indexKeys, fold, compared, firstKey);
     }
 
     /** Leaves it in a task attempt's folder. */

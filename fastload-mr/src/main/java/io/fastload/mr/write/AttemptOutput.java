@@ -3,6 +3,8 @@ package io.fastload.mr.write;
 import io.fastload.mr.internal.mapreduce.HadoopContext;
 import io.fastload.mr.internal.task.TaskOutput;
 import io.fastload.mr.record.HandoverFormat;
+import io.fastload.sst.TableName;
+import io.fastload.sst.read.TableFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,6 +58,16 @@ final class AttemptOutput implements TaskOutput, Closeable {
             }
             Files.delete(file);
         }
+    }
+
+    @Override
+    public TableFiles filesOf(String repository, TableName table) throws IOException {
+        return new HadoopContext(context).filesOf(repository, table);
+    }
+
+    @Override
+    public void progress() {
+        context.progress();
     }
 
     @Override

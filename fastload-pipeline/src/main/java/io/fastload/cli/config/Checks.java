@@ -22,7 +22,31 @@ public record Checks(
         @Nullable Limit maxDeletes,
         Map<String, Limit> maxNull,
         List<String> mustHaveKeys,
-        boolean allowFieldChanges) {
+        boolean allowFieldChanges,
+        @Nullable Limit maxChanged) {
+    public Checks(
+            long minRows,
+            Limit maxBadRows,
+            Limit maxShrink,
+            @Nullable Limit maxGrowth,
+            @Nullable Long maxBytes,
+            @Nullable Limit maxDeletes,
+            Map<String, Limit> maxNull,
+            List<String> mustHaveKeys,
+            boolean allowFieldChanges) {
+        this(
+                minRows,
+                maxBadRows,
+                maxShrink,
+                maxGrowth,
+                maxBytes,
+                maxDeletes,
+                maxNull,
+                mustHaveKeys,
+                allowFieldChanges,
+                null);
+    }
+
     private static final int MOST_KEYS = 100;
 
     public static Checks defaults(Job.Mode mode) {
@@ -44,6 +68,7 @@ public record Checks(
                 "max_bad_rows",
                 "max_shrink",
                 "max_growth",
+                "max_changed",
                 "max_bytes",
                 "max_deletes",
                 "max_null",
@@ -70,7 +95,8 @@ public record Checks(
                 checks.find("max_deletes").map(Checks::limit).orElse(null),
                 checks.find("max_null").map(Checks::byColumn).orElse(Map.of()),
                 checks.find("must_have_keys").map(Checks::keys).orElse(List.of()),
-                checks.find("allow_field_changes").map(Setting::flag).orElse(false));
+                checks.find("allow_field_changes").map(Setting::flag).orElse(false),
+                checks.find("max_changed").map(Checks::limit).orElse(null));
     }
 
     private static Limit limit(Setting setting) {

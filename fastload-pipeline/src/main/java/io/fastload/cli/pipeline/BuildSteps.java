@@ -2,31 +2,33 @@ package io.fastload.cli.pipeline;
 
 import io.fastload.mr.merge.Layers;
 import io.fastload.mr.source.Input;
-import io.fastload.sst.file.SstFile;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.Origin;
+import io.fastload.sst.manifest.SortedRun;
+import io.fastload.sst.manifest.Written;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.routing.RoutingTable;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a load needs of its source, its engine and its store. The rest of a load is the same whatever builds its files. */
 interface BuildSteps {
     /**
-     * The files of a load's own rows, which are in the new version's folder. */
+     * A load's own rows.
+     *
+     * @param runs the one that it wrote, or for a full load, any that it shares and its difference from them
+     */
     record Product(
             Origin origin,
             Accounting accounting,
-            List<SstFile> files,
+            List<SortedRun> runs,
             List<Long> slotKeys,
-            @Nullable Instant expiresAt,
-            Manifest.StoreParts parts) {}
+            Manifest.StoreParts parts,
+            Written written) {}
 
     /** The source as it has been planned. */
     interface Planned extends Layers.Folder {
@@ -37,8 +39,7 @@ interface BuildSteps {
         @Nullable
         Input input();
 
-        /** @param before the version whose fields stay if the load has no values to tell them by */
-        Product build(Optional<Manifest> before);
+        Product build(LoadPlan plan);
     }
 
     /** Refuses, before the source is looked at, a load that the store cannot take. */

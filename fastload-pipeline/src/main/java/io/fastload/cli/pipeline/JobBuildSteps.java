@@ -22,19 +22,20 @@ import io.fastload.mr.source.Source;
 import io.fastload.sst.Store;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.store.Capability;
+import io.fastload.sst.internal.store.StoreType;
 import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.manifest.Indexes;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.SortedRun;
+import io.fastload.sst.plan.internal.DifferencePlan;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.repository.Repository;
 import io.fastload.sst.routing.RoutingTable;
 import java.io.IOException;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -134,28 +135,60 @@ final class JobBuildSteps implements BuildSteps {
         }
 
         @Override
-        public Product build(Optional<Manifest> before) {
-            Built built =
-                    new Build(job.rules(), job.keyPattern(), destination, site.hadoop(), progress).from(source, input);
+        public Product build(LoadPlan plan) {
+            StoreType store = Stores.of(destination.layout().store());
+            List<String> tooOld = store.can(Capability.LAYERS) ? site.nodes().tooOldForNewVersions() : List.of();
+            String obstacle = tooOld.isEmpty()
+                    ? null
+                    : "the agent of " + String.join(" and of ", tooOld) + " is too old for typed rows and differences";
+            if (obstacle != null) {
+                progress.note("This load is stored as release 0.1 stores it, because " + obstacle + ".");
+            }
+            Built built = new Build(
+                            job.rules(),
+                            job.keyPattern(),
+                            obstacle == null ? destination : destination.printed(),
+                            site.hadoop(),
+                            progress)
+                    .from(
+                            source,
+                            input,
+                            new Build.Sharing(
+                                    site.repository().location(),
+                                    store.can(Capability.DIFF) ? comparisons(plan, obstacle) : DifferencePlan.NONE,
+                                    fold));
             Report indexFiles = built.indexFiles();
-            Instant expiresAt = destination.expiresAt();
+            List<SortedRun> indexRuns = built.runs().indexes();
             return new Product(
-                    Origins.of(order, built, digest, before),
+                    Origins.of(order, built, digest, plan.baselineManifest()),
                     built.accounting(),
-                    built.files(),
+                    built.runs().table(),
                     built.slotKeys(),
-                    expiresAt,
                     new Manifest.StoreParts(
                             destination.layout().store(),
                             indexFiles == null
                                     ? null
                                     : new Indexes(
                                             Recipe.indexesOf(job.rules()),
-                                            new SortedRun(indexFiles.files(), 0, 0, expiresAt),
-                                            indexFiles.keysBySlot()),
-                            Stores.of(destination.layout().store()).can(Capability.SERVED_BY_AGENT)
+                                            indexRuns.get(0),
+                                            indexFiles.keysBySlot(),
+                                            indexRuns.subList(1, indexRuns.size())),
+                            store.can(Capability.SERVED_BY_AGENT)
                                     ? null
-                                    : new SortedRun(built.memberFiles(), 0, 0, expiresAt)));
+                                    : new SortedRun(built.memberFiles(), 0, 0, destination.expiresAt())),
+                    built.runs().written());
+        }
+
+        /** Looking a merge's keys up in files that are not local means copying those whole, so that is done only for a check that needs it. */
+        private DifferencePlan comparisons(LoadPlan plan, @Nullable String obstacle) {
+            if (!job.merges()) {
+                return DifferencePlan.ofFullLoad(
+                        plan, new DifferencePlan.Files(job.compression(), Recipe.indexesOf(job.rules()), obstacle));
+            }
+            return site.repository().storage().localPath("").isPresent()
+                            || job.checks().maxChanged() != null
+                    ? DifferencePlan.ofMerge(plan)
+                    : DifferencePlan.NONE;
         }
 
         @Override

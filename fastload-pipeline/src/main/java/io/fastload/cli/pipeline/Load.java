@@ -22,6 +22,7 @@ import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.Accounting;
+import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.read.VersionReader;
@@ -120,7 +121,14 @@ final class Load {
                 made.input(),
                 kept.keyCount(made.manifest())
                         .filter(keys -> Stores.of(after.store()).can(Capability.WHOLE_TABLE))
-                        .orElse(null));
+                        .orElse(null),
+                state.table(table)
+                                .flatMap(known -> known.version(kept.id()))
+                                .filter(before -> before.stage() == Version.Stage.SERVED)
+                                .isPresent()
+                        ? KeyChanges.NONE
+                        : made.manifest().written().changes(),
+                kept.id().equals(version) ? made.manifest().bytesWritten() : 0);
     }
 
     /** Returns the table as it is then. */

@@ -10,6 +10,7 @@ import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.DataHour;
+import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +20,21 @@ import org.jspecify.annotations.Nullable;
  * @param manifest the version that this run built or reused; the one with newer data if the run came too late
  * @param input null if the source was not looked at
  * @param tableKeys all that the version has, which for a merge is more than it loaded; null if they were not counted
+ * @param changes what serving the version changes for clients; null if that is not known
  */
 public record Outcome(
         State state,
         Manifest manifest,
         boolean reused,
         @Nullable Input input,
-        @Nullable Long tableKeys) {
+        @Nullable Long tableKeys,
+        @Nullable KeyChanges changes,
+        long bytesWritten) {
+    /** Of a run that wrote and changed nothing. */
+    public Outcome(State state, Manifest manifest, boolean reused, @Nullable Input input, @Nullable Long tableKeys) {
+        this(state, manifest, reused, input, tableKeys, KeyChanges.NONE, 0);
+    }
+
     public enum State {
         LIVE,
         /** It waits for a switch. */

@@ -14,8 +14,10 @@ import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.log.Change;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.Version;
+import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.SortedRun;
+import io.fastload.sst.manifest.Written;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.repository.Repository;
 import java.io.IOException;
@@ -59,7 +61,7 @@ final class VersionBuilder {
         if (reuse.filter(LoadPlan.Reuse.Whole.class::isInstance).isPresent()) {
             return new Made(earlier.orElseThrow(), true, source.input());
         }
-        BuildSteps.Product product = earlier.map(this::redated).orElseGet(() -> source.build(plan.baselineManifest()));
+        BuildSteps.Product product = earlier.map(this::redated).orElseGet(() -> source.build(plan));
         Layers layers = layers(product, source);
         progress.at(RunStage.PUBLISH, 0);
         Manifest manifest = new Manifest(
@@ -74,7 +76,8 @@ final class VersionBuilder {
                 job.merges(),
                 layers.floorHour(),
                 layers.newestHour(),
-                product.parts());
+                product.parts(),
+                written(product));
         repository.publish(manifest);
         Version.Traits traits = plan.traitsOf(
                 manifest,
@@ -85,24 +88,54 @@ final class VersionBuilder {
     }
 
     private BuildSteps.Product redated(Manifest earlier) {
+        Written before = earlier.written();
         return new BuildSteps.Product(
                 earlier.origin().at(order.dataTime()),
                 earlier.accounting(),
-                earlier.runs().get(0).files(),
+                earlier.baseRuns(),
                 earlier.slotKeys(),
-                null,
-                earlier.parts());
+                earlier.parts(),
+                new Written(
+                        before.baseCompression(),
+                        earlier.version().equals(plan.base()) ? KeyChanges.NONE : before.changes(),
+                        null,
+                        before.firstKey()));
+    }
+
+    /** Fills in what the build had no need to find out. */
+    private Written written(BuildSteps.Product product) {
+        Written own = product.written();
+        Optional<Manifest> before = plan.baselineManifest();
+        KeyChanges changes = own.changes();
+        if (changes == null
+                && Stores.of(product.parts().store()).can(Capability.DIFF)
+                && (plan.baseline().isEmpty()
+                        || before.filter(other -> !other.keyPattern().equals(job.keyPattern()))
+                                .isPresent())) {
+            changes = new KeyChanges(
+                    product.accounting().keys(),
+                    0,
+                    plan.baseline()
+                            .flatMap(other -> other.keyCount(before.orElse(null)))
+                            .orElse(0L));
+        }
+        return job.merges()
+                ? new Written(
+                        before.map(Manifest::written).orElse(own).baseCompression(), changes, null, own.firstKey())
+                : new Written(own.baseCompression(), changes, own.wholeBecause(), own.firstKey());
     }
 
     /** Puts the load's own rows together with what is kept of the versions before it. */
     private Layers layers(BuildSteps.Product product, Layers.Folder folder) {
-        SortedRun run = new SortedRun(product.files(), plan.hour(), plan.hour(), product.expiresAt());
+        List<SortedRun> runs =
+                product.runs().stream().map(each -> each.at(plan.hour())).toList();
+        SortedRun run = runs.get(0);
         if (!Stores.of(product.parts().store()).can(Capability.LAYERS)) {
             return Layers.only(run, product.slotKeys(), folder);
         }
         return job.merges()
                 ? Layers.merging(run, product.slotKeys(), plan.baselineManifest(), folder)
-                : Layers.replacing(run, product.slotKeys(), plan.under(), plan.keepAfter(), folder);
+                : Layers.replacing(runs, product.slotKeys(), plan.under(), plan.keepAfter(), folder);
     }
 
     /** A new build takes the place of those that never reached the nodes. */

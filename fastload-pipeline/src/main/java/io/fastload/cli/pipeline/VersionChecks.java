@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Ascii;
 import io.fastload.cli.config.Checks;
+import io.fastload.cli.config.Limit;
 import io.fastload.cli.terminal.Units;
 import io.fastload.rules.Spelling;
 import io.fastload.sst.ErrorCode;
@@ -14,6 +15,7 @@ import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.layout.Index;
 import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.Accounting;
+import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.Origin;
 import io.fastload.sst.routing.SlotSet;
@@ -70,6 +72,7 @@ final class VersionChecks {
             objections.add(Objection.failed("the version has " + Units.count(manifest.bytes(), "byte")
                     + ", and checks.max_bytes is " + Units.count(checks.maxBytes())));
         }
+        objections.addAll(ofChanges());
         List<String> absent = checks.mustHaveKeys().stream()
                 .filter(key -> Stream.of(
                                 key,
@@ -121,6 +124,21 @@ final class VersionChecks {
                     + ", and checks.max_growth is " + checks.maxGrowth()));
         }
         return List.of();
+    }
+
+    private List<Objection> ofChanges() {
+        Limit limit = checks.maxChanged();
+        KeyChanges changes = manifest.written().changes();
+        if (limit == null
+                || baseline.isEmpty()
+                || (changes != null && !limit.isExceeded(changes.changed(), keysBefore()))) {
+            return List.of();
+        }
+        return List.of(Objection.failed((changes == null
+                        ? "the version could not be compared with the live one"
+                        : "the values of " + Units.count(changes.changed(), "key") + " of " + Units.count(keysBefore())
+                                + " would change")
+                + ", and checks.max_changed is " + limit));
     }
 
     /** Half of an export of lists may still have all their keys. */

@@ -14,6 +14,8 @@ import io.fastload.sst.log.SiteState;
 import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.Origin;
+import io.fastload.sst.manifest.SortedRun;
+import io.fastload.sst.manifest.Written;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.repository.Repository;
 import io.fastload.sst.routing.RoutingTable;
@@ -22,7 +24,6 @@ import io.fastload.sst.routing.Slots;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -85,7 +86,7 @@ public final class MadeUpLoad implements BuildSteps, BuildSteps.Planned {
     }
 
     @Override
-    public Product build(Optional<Manifest> before) {
+    public Product build(LoadPlan plan) {
         Report report = write();
         int keys = slotKeys.size();
         return new Product(
@@ -99,10 +100,10 @@ public final class MadeUpLoad implements BuildSteps, BuildSteps.Planned {
                         List.of(),
                         rows),
                 new Accounting(keys, 0, 0, keys, 0, 0, List.of(), Map.of()),
-                report.files(),
+                List.of(new SortedRun(report.files(), 0, 0, null)),
                 report.keysBySlot(),
-                null,
-                new Manifest.StoreParts(Store.BUILTIN, null, null));
+                new Manifest.StoreParts(Store.BUILTIN, null, null),
+                Written.UNKNOWN);
     }
 
     @Override

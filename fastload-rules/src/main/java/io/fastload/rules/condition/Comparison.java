@@ -5,6 +5,8 @@ import static java.util.Comparator.comparing;
 import io.fastload.rules.BadRowException;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
+import io.fastload.rules.internal.print.Digits;
+import io.fastload.rules.internal.print.Form;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.template.Scope;
@@ -107,7 +109,7 @@ final class Comparison {
         cell.set(text);
         try {
             if (kind.isInteger() || kind == Kind.DECIMAL) {
-                cell.set(new BigDecimal(text).toString());
+                setNumber(new BigDecimal(text), column.type(), cell);
             } else if (!kind.isString() && kind != Kind.BINARY) {
                 new CellParser(ColumnType.of(kind.isTime() ? Kind.TIMESTAMP : kind), null).parse(cell);
             }
@@ -122,18 +124,47 @@ final class Comparison {
     }
 
     private static Comparator<Cell> orderOf(Kind kind, Kind other) {
+        // Adding zero turns -0.0 into 0.0.
+        if (kind == Kind.FLOAT && other == Kind.FLOAT) {
+            return Comparator.comparingDouble(cell -> ValueText.readFloat(cell) + 0.0);
+        }
         if (kind.isFloatingPoint() || other.isFloatingPoint()) {
-            // Adding zero turns -0.0 into 0.0.
-            return Comparator.comparingDouble(cell -> Double.parseDouble(cell.text()) + 0.0);
+            return Comparator.comparingDouble(cell -> ValueText.readDouble(cell) + 0.0);
+        }
+        if (kind == Kind.BOOLEAN) {
+            return comparing(cell -> cell.form() == Form.BOOLEAN
+                    ? cell.number() == 1
+                    : cell.text().equals("true"));
         }
         if (kind.isNumber()) {
-            return (a, b) -> ValueText.isShortInteger(a) && ValueText.isShortInteger(b)
-                    ? Long.compare(ValueText.readInteger(a), ValueText.readInteger(b))
-                    : new BigDecimal(a.text()).compareTo(new BigDecimal(b.text()));
+            return Comparison::compareNumbers;
         }
         if (kind.isTime()) {
             return comparing(ValueText::readTime);
         }
         return (a, b) -> Arrays.compareUnsigned(a.array(), a.start(), a.end(), b.array(), b.start(), b.end());
+    }
+
+    /** With the column's scale if it can be, so that the two compare as they are held. */
+    private static void setNumber(BigDecimal value, ColumnType column, Cell cell) {
+        int scale = Math.max(value.scale(), column.scale());
+        if (scale <= Digits.LONG_DIGITS && value.precision() - (long) value.scale() + scale <= Digits.LONG_DIGITS) {
+            ValueText.printDecimal(value.setScale(scale).unscaledValue().longValue(), scale, cell);
+        } else {
+            cell.set(value.toString());
+        }
+    }
+
+    private static int compareNumbers(Cell a, Cell b) {
+        if (a.form() == b.form() && a.form() >= Form.INTEGER) {
+            return Long.compare(a.number(), b.number());
+        }
+        return isInteger(a) && isInteger(b)
+                ? Long.compare(ValueText.readInteger(a), ValueText.readInteger(b))
+                : ValueText.readDecimal(a).compareTo(ValueText.readDecimal(b));
+    }
+
+    private static boolean isInteger(Cell cell) {
+        return cell.form() <= Form.INTEGER && ValueText.isShortInteger(cell);
     }
 }

@@ -40,6 +40,11 @@ public final class Field {
         return nameBytes;
     }
 
+    /** The position of the column that it gives unchanged, or -1 if it does more. */
+    public int column() {
+        return template.column();
+    }
+
     public Cell evaluate(Row row) {
         return template.evaluate(row);
     }

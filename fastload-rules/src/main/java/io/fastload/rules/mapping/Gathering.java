@@ -4,6 +4,7 @@ import io.fastload.rules.BadRowException;
 import io.fastload.rules.Limits;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
+import io.fastload.rules.internal.print.Form;
 import io.fastload.rules.row.ByteBuilder;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
@@ -80,6 +81,9 @@ public final class Gathering {
             LocalDateTime time = ValueText.readTime(cell);
             return time.toEpochSecond(ZoneOffset.UTC) + time.getNano() / NANOS;
         }
+        if (cell.form() != Form.TEXT && !Double.isNaN(ValueText.readDouble(cell))) {
+            return ValueText.readDouble(cell) + 0.0;
+        }
         String text = cell.text().strip();
         if (NUMBER.matcher(text).matches()) {
             // Adding zero turns -0.0 into 0.0, which Redis takes as equal.
@@ -95,7 +99,7 @@ public final class Gathering {
     public void appendOrder(Row row, ByteBuilder out) {
         for (Sorter sorter : order) {
             Cell cell = sorter.column().evaluate(row);
-            if (cell.length() > Limits.RANK_BYTES) {
+            if (cell.isTextOver(Limits.RANK_BYTES)) {
                 throw new BadRowException("a column of order_by is over the limit of " + Limits.RANK_BYTES + " bytes");
             }
             out.append(!cell.isNull() ? 1 : sorter.nullsFirst() ? 0 : 2);

@@ -7,7 +7,6 @@ import io.fastload.rules.row.Cell;
 import io.fastload.rules.text.ValueText;
 import io.fastload.rules.type.ColumnType;
 import io.fastload.rules.type.Kind;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -39,7 +38,8 @@ final class OrderedBytes {
             appendSigned(ValueText.readInteger(cell), out);
         } else if (kind.isFloatingPoint()) {
             // Adding zero turns -0.0 into 0.0. NaN sorts above every number, as in Hive.
-            long bits = Double.doubleToLongBits(Double.parseDouble(cell.text()) + 0.0);
+            long bits = Double.doubleToLongBits(
+                    (kind == Kind.FLOAT ? ValueText.readFloat(cell) : ValueText.readDouble(cell)) + 0.0);
             appendSigned(bits < 0 ? bits ^ Long.MAX_VALUE : bits, out);
         } else if (kind == Kind.DECIMAL) {
             appendDecimal(cell, out);
@@ -61,7 +61,7 @@ final class OrderedBytes {
     /** The unscaled value plus a bias that makes every one positive and of the same width. */
     private void appendDecimal(Cell cell, ByteBuilder out) {
 
-        for (byte b : new BigDecimal(cell.text()).unscaledValue().add(bias).toByteArray()) {
+        for (byte b : ValueText.readDecimal(cell).unscaledValue().add(bias).toByteArray()) {
             out.append(b ^ flip);
         }
     }

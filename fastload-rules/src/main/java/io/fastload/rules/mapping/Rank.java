@@ -20,7 +20,7 @@ final class Rank {
 
     void append(Row row, ByteBuilder out) {
         Cell cell = row.cell(column);
-        if (cell.length() > Limits.RANK_BYTES) {
+        if (cell.isTextOver(Limits.RANK_BYTES)) {
             throw new BadRowException("duplicates.by is over the limit of " + Limits.RANK_BYTES + " bytes");
         }
         if (!cell.isNull()) {

@@ -107,7 +107,7 @@ public final class Rules {
     public void countNulls(Row row, boolean emptyToo, long[] counts) {
         for (int i = 0; i < watched.length; i++) {
             Cell cell = row.cell(watched[i]);
-            counts[i] += cell.isNull() || (emptyToo && cell.length() == 0) ? 1 : 0;
+            counts[i] += cell.isNull() || (emptyToo && cell.isEmpty()) ? 1 : 0;
         }
     }
 

@@ -35,6 +35,11 @@ final class Placeholder {
         return type;
     }
 
+    /** Its column, or -1 if that goes through a filter. */
+    int plainColumn() {
+        return filters.length == 0 ? column : -1;
+    }
+
     Cell evaluate(Row row) {
         Cell cell = row.cell(column);
         try {

@@ -50,6 +50,11 @@ public final class Template {
         return alone ? placeholders[0].type() : ColumnType.STRING;
     }
 
+    /** The position of the column that it gives unchanged, or -1 if it does more. */
+    public int column() {
+        return alone ? placeholders[0].plainColumn() : -1;
+    }
+
     /** The template's value, which is NULL only when it is one placeholder and that is NULL. */
     public Cell evaluate(Row row) {
         if (alone) {
@@ -85,7 +90,7 @@ public final class Template {
     public boolean hasNull(Row row, boolean emptyToo) {
         for (Placeholder placeholder : placeholders) {
             Cell cell = placeholder.evaluate(row);
-            if (cell.isNull() || (emptyToo && cell.length() == 0)) {
+            if (cell.isNull() || (emptyToo && cell.isEmpty())) {
                 return true;
             }
         }

@@ -1,10 +1,11 @@
 package io.fastload.rules.text;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.fastload.rules.BadRowException;
 import io.fastload.rules.Spelling;
-import io.fastload.rules.row.ByteBuilder;
+import io.fastload.rules.internal.print.Digits;
+import io.fastload.rules.internal.print.FloatText;
+import io.fastload.rules.internal.print.Form;
+import io.fastload.rules.internal.print.TimeText;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.type.ColumnType;
 import io.fastload.rules.type.Kind;
@@ -15,37 +16,26 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 
-/** How FastLoad prints each scalar type. Nothing here depends on the machine's zone or locale. */
+/** Puts each scalar type into a cell, which prints it when asked, and reads it back. Nothing here depends on the machine's zone or locale. */
 public final class ValueText {
-    private static final byte[] TRUE = "true".getBytes(US_ASCII);
-    private static final byte[] FALSE = "false".getBytes(US_ASCII);
-    private static final int SECONDS_PER_DAY = 86_400;
+
+    private static final long EXACT = 1L << 53;
+    private static final int NANOS_PER_SECOND = 1_000_000_000;
     private static final long FIRST_DAY = LocalDate.MIN.toEpochDay();
     private static final long LAST_DAY = LocalDate.MAX.toEpochDay();
 
     private ValueText() {}
 
     public static void printBoolean(boolean value, Cell cell) {
-        cell.set(value ? TRUE : FALSE);
+        cell.setNumber(Form.BOOLEAN, value ? 1 : 0);
     }
 
     public static void printFloat(float value, Cell cell) {
-        cell.set(Float.toString(value));
+        cell.setNumber(Form.FLOAT, Float.floatToIntBits(value));
     }
 
-    /** As Double.toString, which is slow. A value with few decimals, such as a price, is printed from its digits. */
     public static void printDouble(double value, Cell cell) {
-        double millionths = Math.rint(value * 1e6);
-        if (!(Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7 && millionths / 1e6 == value)) {
-            cell.set(Double.toString(value));
-            return;
-        }
-        printDecimal((long) millionths, 6, cell);
-        int end = cell.end();
-        while (cell.array()[end - 1] == '0' && cell.array()[end - 2] != '.') {
-            end--;
-        }
-        cell.set(cell.array(), cell.start(), end - cell.start());
+        cell.setNumber(Form.DOUBLE, Double.doubleToLongBits(value));
     }
 
     /** Rounds half up to the type's scale, as Hive does. */
@@ -56,7 +46,11 @@ public final class ValueText {
         if (vanishes || wholeDigits <= type.precision() - type.scale()) {
             BigDecimal scaled = (vanishes ? BigDecimal.ZERO : value).setScale(type.scale(), RoundingMode.HALF_UP);
             if (scaled.precision() <= type.precision()) {
-                cell.set(scaled.toPlainString());
+                if (scaled.precision() <= Digits.LONG_DIGITS) {
+                    printDecimal(scaled.unscaledValue().longValue(), type.scale(), cell);
+                } else {
+                    cell.set(scaled.toPlainString());
+                }
                 return;
             }
         }
@@ -65,20 +59,16 @@ public final class ValueText {
 
     /** Prints {@code unscaled} with its last {@code scale} digits after the point. */
     public static void printDecimal(long unscaled, int scale, Cell cell) {
-        ByteBuilder out = cell.edit();
-        out.appendNumber(unscaled, scale + 1);
-        if (scale > 0) {
-            int point = out.length() - scale;
-            out.append('.');
-            System.arraycopy(out.array(), point, out.array(), point + 1, scale);
-            out.array()[point] = '.';
+        if (scale <= Digits.LONG_DIGITS) {
+            cell.setNumber(Form.decimal(scale), unscaled);
+        } else {
+            cell.set(BigDecimal.valueOf(unscaled, scale).toPlainString());
         }
-        cell.finishEdit();
     }
 
     public static void printDate(long epochDay, Cell cell) {
-        appendDate(epochDay, cell.edit());
-        cell.finishEdit();
+        requireInCalendar(epochDay);
+        cell.setNumber(Form.DATE, epochDay);
     }
 
     public static void printTimestamp(LocalDateTime time, Cell cell) {
@@ -86,23 +76,11 @@ public final class ValueText {
     }
 
     public static void printTimestamp(long epochSecond, int nanos, Cell cell) {
-        ByteBuilder out = cell.edit();
-        appendDate(Math.floorDiv(epochSecond, SECONDS_PER_DAY), out);
-        int second = Math.floorMod(epochSecond, SECONDS_PER_DAY);
-        out.append(' ');
-        out.appendNumber(second / 3600, 2);
-        out.append(':');
-        out.appendNumber(second / 60 % 60, 2);
-        out.append(':');
-        out.appendNumber(second % 60, 2);
-        if (nanos != 0) {
-            out.append('.');
-            out.appendNumber(nanos, 9);
-            while (out.array()[out.length() - 1] == '0') {
-                out.setLength(out.length() - 1);
-            }
+        requireInCalendar(Math.floorDiv(epochSecond, TimeText.SECONDS_PER_DAY));
+        if (nanos < 0 || nanos >= NANOS_PER_SECOND) {
+            throw new BadRowException("a timestamp has " + nanos + " nanoseconds after its second");
         }
-        cell.finishEdit();
+        cell.setTimestamp(epochSecond, nanos);
     }
 
     /** Cuts a char or varchar to its declared length, as Hive does when it reads one, and drops a char's padding. */
@@ -140,6 +118,9 @@ public final class ValueText {
 
     /** Whether the cell holds a bigint exactly as it would be printed, judged cheaply: 19 digits are a no. */
     public static boolean isShortInteger(Cell cell) {
+        if (cell.form() == Form.INTEGER) {
+            return true;
+        }
         byte[] bytes = cell.array();
         int end = cell.end();
         int first = cell.length() > 0 && bytes[cell.start()] == '-' ? cell.start() + 1 : cell.start();
@@ -168,8 +149,11 @@ public final class ValueText {
         };
     }
 
-    /** Reads back a printed integer. */
+    /** Reads back an integer. */
     public static long readInteger(Cell cell) {
+        if (cell.form() == Form.INTEGER) {
+            return cell.number();
+        }
         byte[] bytes = cell.array();
         boolean negative = bytes[cell.start()] == '-';
         long value = 0;
@@ -179,8 +163,39 @@ public final class ValueText {
         return negative ? -value : value;
     }
 
-    /** Reads back a printed date or timestamp. */
+    /** Reads back an integer or a decimal. */
+    public static BigDecimal readDecimal(Cell cell) {
+        return cell.form() >= Form.INTEGER
+                ? BigDecimal.valueOf(cell.number(), cell.form() - Form.INTEGER)
+                : new BigDecimal(cell.text());
+    }
+
+    public static float readFloat(Cell cell) {
+        return cell.form() == Form.FLOAT ? Float.intBitsToFloat((int) cell.number()) : Float.parseFloat(cell.text());
+    }
+
+    /** The double that is nearest to any number's text. */
+    public static double readDouble(Cell cell) {
+        return switch (cell.form()) {
+            case Form.DOUBLE -> Double.longBitsToDouble(cell.number());
+            case Form.FLOAT -> FloatText.widen(readFloat(cell));
+            case Form.INTEGER -> (double) cell.number();
+            // The quotient of two exact doubles is rounded as the text would be.
+            default ->
+                cell.form() > Form.INTEGER && cell.number() > -EXACT && cell.number() < EXACT
+                        ? (double) cell.number() / (double) Digits.powerOfTen(cell.form() - Form.INTEGER)
+                        : Double.parseDouble(cell.text());
+        };
+    }
+
+    /** Reads back a date or timestamp. */
     public static LocalDateTime readTime(Cell cell) {
+        if (cell.form() == Form.DATE) {
+            return LocalDate.ofEpochDay(cell.number()).atStartOfDay();
+        }
+        if (cell.form() == Form.TIMESTAMP) {
+            return LocalDateTime.ofEpochSecond(cell.number(), cell.nanos(), ZoneOffset.UTC);
+        }
         String text = cell.text();
         int dateEnd = text.indexOf('-', 1) + "-MM-dd".length();
         LocalDate date = LocalDate.of(
@@ -196,15 +211,9 @@ public final class ValueText {
         return (utf8 & 0xC0) != 0x80;
     }
 
-    private static void appendDate(long epochDay, ByteBuilder out) {
+    private static void requireInCalendar(long epochDay) {
         if (epochDay < FIRST_DAY || epochDay > LAST_DAY) {
             throw new BadRowException("a date is outside the calendar");
         }
-        LocalDate date = LocalDate.ofEpochDay(epochDay);
-        out.appendNumber(date.getYear(), 4);
-        out.append('-');
-        out.appendNumber(date.getMonthValue(), 2);
-        out.append('-');
-        out.appendNumber(date.getDayOfMonth(), 2);
     }
 }

@@ -30,17 +30,15 @@ public enum Conversion {
                 || (this == AS_HIVE && stored.equals(FileTypes.TIME))) {
             return refusal(stored, wanted);
         }
-        boolean bytes = from.isString() || from == Kind.BINARY;
+
         if (to.isString() && (stored.equals(wanted) || (this == AS_HIVE && (from.isString() || from.isInteger())))) {
             return cell -> ValueText.fitString(wanted, cell);
         }
-        if (stored.equals(wanted)
-                || (from.isInteger() && to.isInteger() && from.compareTo(to) < 0)
-                || (bytes && (to == Kind.BINARY || to == Kind.STRING))) {
+        if (keeps(stored, wanted)) {
             return cell -> {};
         }
         if (from == Kind.FLOAT && to == Kind.DOUBLE) {
-            return cell -> ValueText.printDouble(Float.parseFloat(cell.text()), cell);
+            return cell -> ValueText.printDouble(ValueText.readFloat(cell), cell);
         }
         boolean widens = (from.isInteger() && to == Kind.DOUBLE)
                 || (from == Kind.DECIMAL
@@ -61,9 +59,18 @@ public enum Conversion {
         return parser::parse;
     }
 
+    /** Whether a scalar is the same in the wanted type, but for a char's padding and a varchar's length. */
+    public static boolean keeps(ColumnType stored, ColumnType wanted) {
+        Kind from = stored.kind();
+        Kind to = wanted.kind();
+        return stored.equals(wanted)
+                || (from.isInteger() && to.isInteger() && from.compareTo(to) < 0)
+                || ((from.isString() || from == Kind.BINARY) && (to == Kind.BINARY || to == Kind.STRING));
+    }
+
     /** For ids that a tool such as pandas made floating-point. Past its mantissa, such a number stands for several whole ones. */
     private static void printWhole(Kind kind, Cell cell) {
-        double value = kind == Kind.FLOAT ? Float.parseFloat(cell.text()) : Double.parseDouble(cell.text());
+        double value = kind == Kind.FLOAT ? ValueText.readFloat(cell) : ValueText.readDouble(cell);
         if (value != Math.rint(value)) {
             throw new BadRowException(Spelling.quote(cell.text()) + " is not a whole number");
         }

@@ -7,15 +7,22 @@ import com.google.common.collect.Lists;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.internal.SystemClock;
+import io.fastload.sst.internal.row.RowPrinter;
+import io.fastload.sst.internal.row.RowSchema;
+import io.fastload.sst.internal.row.RowSchemas;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value as it is stored: a byte for its type and flags, its expiry and its data's hour if the flags say so, then a
  * string's bytes, a hash's names and values in turn, each after its length as a varint, or a collection's {@link Head}.
+ * A typed row passes for the string or the hash that it prints as.
  */
 public final class StoredValue {
     /** A merge deleted the key. It is a value of its own, and not RocksDB's tombstone, so that it can carry an hour. */
@@ -38,20 +45,30 @@ public final class StoredValue {
     private static final int LONGEST_VARINT = 5;
 
     private static final List<String> TYPE_NAMES = List.of("none", "string", "hash", "list", "set", "zset", "none");
+    private static final byte JSON_ROW = RowSchema.Shape.JSON.type();
+    private static final byte HASH_ROW = RowSchema.Shape.HASH.type();
+    private static final ThreadLocal<byte[]> PRINTING = ThreadLocal.withInitial(() -> new byte[64 << 10]);
     private static final Pages NO_PAGES = name -> null;
 
     private final byte[] bytes;
     private final int content;
 
     private final Pages pages;
+    private final RowSchemas schemas;
 
     public StoredValue(byte[] bytes) {
-        this(bytes, NO_PAGES);
+        this(bytes, NO_PAGES, RowSchemas.NONE);
     }
 
-    private StoredValue(byte[] bytes, Pages pages) {
+    /** One that may be a typed row. */
+    public StoredValue(byte[] bytes, RowSchemas schemas) {
+        this(bytes, NO_PAGES, schemas);
+    }
+
+    private StoredValue(byte[] bytes, Pages pages, RowSchemas schemas) {
         this.pages = pages;
-        if (bytes.length == 0 || (bytes[0] & TYPE) > PAGE) {
+        this.schemas = schemas;
+        if (bytes.length == 0 || (bytes[0] & TYPE) > HASH_ROW) {
             throw new FastLoadException(
                     Fault.OTHER, "a stored value has a type that this FastLoad does not know. Upgrade FastLoad");
         }
@@ -61,6 +78,10 @@ public final class StoredValue {
 
     public static boolean isDeleted(byte firstByte) {
         return (firstByte & TYPE) == DELETED;
+    }
+
+    public static boolean isTypedRow(byte firstByte) {
+        return (firstByte & TYPE) > PAGE;
     }
 
     public static boolean isPage(byte firstByte) {
@@ -79,12 +100,7 @@ public final class StoredValue {
 
     /** Writes a hash's name or value, and returns where it ends. */
     public static int writePart(byte[] part, int partStart, int length, byte[] out, int start) {
-        int at = start;
-        int rest = length;
-        for (; rest >= 0x80; rest >>>= 7) {
-            out[at++] = (byte) (rest | 0x80);
-        }
-        out[at++] = (byte) rest;
+        int at = RowPrinter.putLength(length, out, start);
         System.arraycopy(part, partStart, out, at, length);
         return at + length;
     }
@@ -103,13 +119,30 @@ public final class StoredValue {
         return part;
     }
 
-    /** The stored bytes. The caller must not change them. */
+    /** The stored bytes, with a typed row printed. The caller must not change them. */
     public byte[] bytes() {
+        if (!isTypedRow(bytes[0])) {
+            return bytes;
+        }
+        byte[] printed = print(content);
+        System.arraycopy(bytes, 0, printed, 0, content);
+        printed[0] = (byte) (bytes[0] & ~TYPE | type());
+        return printed;
+    }
+
+    /** The bytes as a file has them. The caller must not change them. */
+    public byte[] unprinted() {
         return bytes;
     }
 
+    /** Empty unless it is a typed row. */
+    public Optional<RowSchema> schema() {
+        return isTypedRow(bytes[0]) ? Optional.of(printer().schema()) : Optional.empty();
+    }
+
     public byte type() {
-        return (byte) (bytes[0] & TYPE);
+        int type = bytes[0] & TYPE;
+        return type == JSON_ROW ? STRING : type == HASH_ROW ? HASH : (byte) type;
     }
 
     /** As Redis's TYPE says it. */
@@ -162,20 +195,36 @@ public final class StoredValue {
         if (own) {
             out.putInt(hour);
         }
-        return new StoredValue(out.put(bytes, content, bytes.length - content).array());
+        return new StoredValue(out.put(bytes, content, bytes.length - content).array(), schemas);
     }
 
     public byte[] string() {
-        return Arrays.copyOfRange(bytes, content, bytes.length);
+        return isTypedRow(bytes[0]) ? print(0) : Arrays.copyOfRange(bytes, content, bytes.length);
     }
 
     /** A hash's names and values in turn, in the order of the job's rules. */
     public List<byte[]> parts() {
         List<byte[]> parts = new ArrayList<>();
-        for (ByteBuffer in = ByteBuffer.wrap(bytes).position(content); in.hasRemaining(); ) {
+        for (ByteBuffer in = ByteBuffer.wrap(bytes()).position(content); in.hasRemaining(); ) {
             parts.add(readPart(in));
         }
         return parts;
+    }
+
+    /** Looks a hash's values up by name, and gives null for one that it lacks. Of a typed row it prints no others. */
+    public Function<byte[], byte @Nullable []> fields() {
+        if (isTypedRow(bytes[0])) {
+            return printer().fields(bytes, content);
+        }
+        List<byte[]> parts = parts();
+        return name -> {
+            for (int i = 0; i < parts.size(); i += 2) {
+                if (Arrays.equals(parts.get(i), name)) {
+                    return parts.get(i + 1);
+                }
+            }
+            return null;
+        };
     }
 
     /** A collection's. Those of a large one can be read only while what it came from is open. */
@@ -200,7 +249,7 @@ public final class StoredValue {
 
     /** The same value, with a way to its pages. */
     public StoredValue with(Pages source) {
-        return isCollection() ? new StoredValue(bytes, source) : this;
+        return isCollection() ? new StoredValue(bytes, source, schemas) : this;
     }
 
     /** Passes on its pages, if it has any, as far as they hold the first so many members. */
@@ -222,12 +271,23 @@ public final class StoredValue {
         if (type() != other.type()) {
             return Integer.compare(type(), other.type());
         }
-        int plain =
-                Arrays.compareUnsigned(bytes, content, bytes.length, other.bytes, other.content, other.bytes.length);
+        byte[] own = bytes();
+        byte[] others = other.bytes();
+        int plain = Arrays.compareUnsigned(own, content, own.length, others, other.content, others.length);
         return plain == 0 || !isHash()
                 ? plain
                 : Arrays.compare(
                         parts().toArray(byte[][]::new), other.parts().toArray(byte[][]::new), Arrays::compareUnsigned);
+    }
+
+    /** Whether {@link #compareContent} would give 0. Rows of one schema are not printed for this. */
+    public boolean hasSameContent(StoredValue other) {
+        boolean storedAlike = (bytes[0] & TYPE) == (other.bytes[0] & TYPE)
+                && (!isTypedRow(bytes[0])
+                        || RowPrinter.idAt(bytes, content) == RowPrinter.idAt(other.bytes, other.content));
+        return storedAlike
+                ? Arrays.equals(bytes, content, bytes.length, other.bytes, other.content, other.bytes.length)
+                : compareContent(other) == 0;
     }
 
     /** The value as text for a message. Bytes that are not UTF-8 are replaced. */
@@ -247,6 +307,18 @@ public final class StoredValue {
     /** Where its flags' fields end. */
     int content() {
         return content;
+    }
+
+    private RowPrinter printer() {
+        return schemas.printerOf(RowPrinter.idAt(bytes, content));
+    }
+
+    /** A typed row's text, after so many bytes that are left for the caller. */
+    private byte[] print(int start) {
+        RowPrinter printer = printer();
+        int room = Math.toIntExact(start + printer.mostBytes(bytes.length));
+        byte[] out = room <= PRINTING.get().length ? PRINTING.get() : new byte[room];
+        return Arrays.copyOf(out, printer.print(bytes, content, out, start));
     }
 
     private boolean has(int flag) {

@@ -4,10 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.fastload.sst.Json;
 import io.fastload.sst.Store;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.file.SstFile;
+import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.Index;
 import io.fastload.sst.layout.KeyPattern;
 import io.fastload.sst.layout.Keyspaces;
@@ -24,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Everything about one immutable version. The version exists once this is in the repository.
  *
  * @param accounting of this version's own load, which for a merge is the delta
- * @param runs the base, which is all that a full load has, then the layers. Of two that have a key, the later wins
- * @param slotKeys the number of keys that the base has in each of the 16384 slots
+ * @param runs the base, any differences that complete its full load, then the merges' layers. Of two that have a key, the later wins
+ * @param slotKeys the number of keys that the base and its differences have in each of the 16384 slots
  * @param merge whether its load was one
  * @param floorHour data for an earlier {@link DataHour} comes too late: a full load has covered it, or deletes that followed it are forgotten
  * @param newestHour of the newest data that has been loaded
@@ -42,7 +44,11 @@ public record Manifest(
         boolean merge,
         int floorHour,
         int newestHour,
-        @JsonUnwrapped StoreParts parts) {
+        @JsonUnwrapped StoreParts parts,
+        Written written) {
+    /** The highest format of a manifest that this release reads. It has typed rows and differences. */
+    public static final int NEWEST_FORMAT = 3;
+
     /**
      * The version's store, and the files that only some stores have.
      *
@@ -91,7 +97,8 @@ public record Manifest(
                 merge,
                 floorHour,
                 newestHour,
-                new StoreParts(StoreParts.storeOfRelease01(members), indexes, members));
+                new StoreParts(StoreParts.storeOfRelease01(members), indexes, members),
+                Written.UNKNOWN);
     }
 
     /** For FastLoad's own nodes, with no indexes. */
@@ -119,26 +126,29 @@ public record Manifest(
                 merge,
                 floorHour,
                 newestHour,
-                new StoreParts(Store.BUILTIN, null, null));
+                new StoreParts(Store.BUILTIN, null, null),
+                Written.UNKNOWN);
     }
 
     public Manifest {
+        written = requireNonNullElse(written, Written.UNKNOWN);
         runs = List.copyOf(runs);
         slotKeys = List.copyOf(slotKeys);
         checkArgument(!runs.isEmpty(), "a version has a base");
         checkArgument(slotKeys.size() == Slots.COUNT, "a version has a key count for each slot");
-        if (!merge && newestHour == DataHour.UNDATED) {
+        boolean hasDifferences = runs.size() > 1 && runs.get(1).difference();
+        if (!merge && newestHour == DataHour.UNDATED && !hasDifferences) {
             // Format 1 has the time in the origin alone.
             checkArgument(runs.size() == 1, "a full load with no date has one sorted run");
             newestHour = DataHour.of(origin.dataTime());
             floorHour = newestHour;
-            runs = List.of(new SortedRun(
-                    runs.get(0).files(), floorHour, floorHour, runs.get(0).expiresAt()));
+            runs = List.of(runs.get(0).at(floorHour));
         }
         long inFiles = runs.get(0).keys();
         long inSlots = slotKeys.stream().mapToLong(Long::longValue).sum();
         checkArgument(
-                inFiles == inSlots && (merge || newestHour != floorHour || inFiles == accounting.keys()),
+                (hasDifferences || inFiles == inSlots)
+                        && (merge || newestHour != floorHour || inSlots == accounting.keys()),
                 "the rows gave %s keys, but the files have %s and the slots %s",
                 accounting.keys(),
                 inFiles,
@@ -166,11 +176,39 @@ public record Manifest(
         return new Keyspaces(keyPattern, indexList());
     }
 
-    /** The table's runs, then that of its indexes or of its members. */
+    /** The table's runs, then those of its indexes or of its members. */
     public List<SortedRun> everyRun() {
         return Stream.concat(
-                        runs.stream(), Stream.ofNullable(parts.indexes == null ? parts.members : parts.indexes.run()))
+                        runs.stream(),
+                        parts.indexes == null ? Stream.ofNullable(parts.members) : parts.indexes.runs().stream())
                 .toList();
+    }
+
+    /** The base and its differences. */
+    public List<SortedRun> baseRuns() {
+        return runs.subList(
+                0, 1 + (int) runs.stream().filter(SortedRun::difference).count());
+    }
+
+    /** Those that its typed rows name. */
+    public RowSchemas schemas() {
+        return SortedRun.schemasOf(runs);
+    }
+
+    /** The lowest that a reader must know. */
+    public int format() {
+        return everyRun().stream()
+                        .anyMatch(run -> run.difference() || !run.schemas().isEmpty())
+                ? NEWEST_FORMAT
+                : Json.FORMAT;
+    }
+
+    /** Of the files that it shares with no earlier version. */
+    public long bytesWritten() {
+        return files().stream()
+                .filter(file -> file.version().equals(version))
+                .mapToLong(SstFile::bytes)
+                .sum();
     }
 
     public List<SstFile> files() {
@@ -187,9 +225,9 @@ public record Manifest(
         return merge || newestHour != floorHour;
     }
 
-    /** Empty for a version with layers, whose keys only the nodes can count. */
+    /** Empty for a version with merges' layers, whose keys only the nodes can count. */
     public Optional<Long> keysIn(SlotSet slots) {
-        return runs.size() > 1
+        return runs.size() > baseRuns().size()
                 ? Optional.empty()
                 : Optional.of(slots.stream().mapToLong(slotKeys::get).sum());
     }

@@ -3,6 +3,7 @@ package io.fastload.sst.read;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.file.SstOptions;
+import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.StoredValue;
 import java.nio.file.Path;
 import org.rocksdb.ReadOptions;
@@ -17,10 +18,16 @@ public final class FileCursor implements AutoCloseable {
     private final SstFileReader reader = new SstFileReader(options.options());
     private final ReadOptions reading = new ReadOptions().setFillCache(false);
     private final SstFileReaderIterator iterator;
+    private final RowSchemas schemas;
     private boolean started;
 
     /** @param from the first step goes to this key, or to the next after it */
     public FileCursor(Path file, byte[] from) {
+        this(file, from, new SchemasNearby(file));
+    }
+
+    FileCursor(Path file, byte[] from, RowSchemas schemas) {
+        this.schemas = schemas;
         name = file.toString();
         try {
             reader.open(name);
@@ -50,13 +57,19 @@ public final class FileCursor implements AutoCloseable {
         }
     }
 
+    /** The next step goes to this key, or to the next after it. */
+    void seek(byte[] key) {
+        iterator.seek(key);
+        started = false;
+    }
+
     /** In its stored form. */
     public byte[] key() {
         return iterator.key();
     }
 
     public StoredValue value() {
-        return new StoredValue(iterator.value());
+        return new StoredValue(iterator.value(), schemas);
     }
 
     @Override

@@ -17,6 +17,7 @@ public final class MergedCursor implements AutoCloseable {
     private byte[] key = {};
     private @Nullable StoredValue value;
     private int hour;
+    private long bytesPassed;
 
     public MergedCursor(List<SortedRun> runs, TableFiles source, KeyRange range) {
         this.runs = runs.stream().map(run -> new RunCursor(run, source, range)).toList();
@@ -42,6 +43,7 @@ public final class MergedCursor implements AutoCloseable {
         hour = Integer.MIN_VALUE;
         for (RunCursor run : runs) {
             StoredValue candidate = Arrays.equals(run.key(), key) ? run.value() : null;
+            bytesPassed += candidate == null ? 0 : key.length + candidate.unprinted().length;
             if (candidate != null && candidate.hour(run.oldestHour()) >= hour) {
                 value = candidate;
                 hour = candidate.hour(run.oldestHour());
@@ -80,6 +82,11 @@ public final class MergedCursor implements AutoCloseable {
             }
             return Arrays.equals(key, wanted) ? value : null;
         });
+    }
+
+    /** The size of the entries so far, with those that others hide. */
+    public long bytesPassed() {
+        return bytesPassed;
     }
 
     /** The {@link DataHour} of the value. */

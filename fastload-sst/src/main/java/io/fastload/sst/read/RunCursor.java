@@ -3,6 +3,7 @@ package io.fastload.sst.read;
 import static java.util.Objects.requireNonNull;
 
 import io.fastload.sst.file.SstFile;
+import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.StoredValue;
 import io.fastload.sst.manifest.SortedRun;
 import java.util.Iterator;
@@ -14,6 +15,7 @@ final class RunCursor implements AutoCloseable {
     private final TableFiles source;
     private final KeyRange range;
     private final Iterator<SstFile> files;
+    private final RowSchemas schemas;
     private @Nullable FileCursor open;
     private byte @Nullable [] key;
 
@@ -21,6 +23,7 @@ final class RunCursor implements AutoCloseable {
         this.run = run;
         this.source = source;
         this.range = range;
+        schemas = RowSchemas.of(run.schemas());
         files = run.files().stream().filter(range::overlaps).iterator();
     }
 
@@ -31,7 +34,7 @@ final class RunCursor implements AutoCloseable {
                 key = null;
                 return;
             }
-            open = source.open(files.next(), range.start());
+            open = source.open(files.next(), range.start(), schemas);
         }
         byte[] next = open.key();
         key = range.endsAfter(next) ? next : null;

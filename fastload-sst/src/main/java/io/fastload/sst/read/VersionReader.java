@@ -3,14 +3,18 @@ package io.fastload.sst.read;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ComparisonChain;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.layout.Entry;
 import io.fastload.sst.layout.KeyLayout;
 import io.fastload.sst.layout.Keyspaces;
 import io.fastload.sst.layout.StoredValue;
+import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
+import io.fastload.sst.manifest.SortedRun;
 import io.fastload.sst.repository.Repository;
+import io.fastload.sst.routing.SlotSet;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
@@ -79,9 +83,37 @@ public final class VersionReader {
         }
     }
 
-    /** Compares with a version that has the same prefix and suffix, in one pass over both. Returns the number of the table's keys that they agree on. */
+    /** Compares with a version that has the same prefix and suffix. Returns the number of the table's keys that they agree on. */
     public long diff(VersionReader other, Consumer<Difference> differences) {
+        return diff(other, manifest.keysIn(SlotSet.ALL), differences);
+    }
+
+    /**
+     * As {@link #diff(VersionReader, Consumer)}. Where the two share their base, and this one's keys are counted and never expire, it reads only what may differ.
+     *
+     * @param keys how many this version has, if that is known
+     */
+    public long diff(VersionReader other, Optional<Long> keys, Consumer<Difference> differences) {
+        Optional<LayerDiff> layers = layersBeside(other);
+        if (layers.isEmpty() || keys.isEmpty() || !manifest.runs().stream().allMatch(SortedRun::permanent)) {
+            return readBoth(other, differences);
+        }
+        KeyChanges changes = layers.get().run(differences);
+        return keys.get() - changes.changed() - changes.removed();
+    }
+
+    /** As {@link #diff}, without the count. So wherever the two share their base, it reads only what may differ. */
+    public void forEachDifference(VersionReader other, Consumer<Difference> differences) {
+        layersBeside(other).ifPresentOrElse(layers -> layers.run(differences), () -> readBoth(other, differences));
+    }
+
+    private Optional<LayerDiff> layersBeside(VersionReader other) {
         checkArgument(manifest.keyPattern().equals(other.manifest.keyPattern()));
+        return LayerDiff.of(manifest, other.manifest, files);
+    }
+
+    @CanIgnoreReturnValue
+    private long readBoth(VersionReader other, Consumer<Difference> differences) {
         long same = 0;
         try (MergedCursor before = cursor(KeyRange.ALL);
                 MergedCursor after = other.cursor(KeyRange.ALL)) {
@@ -91,7 +123,7 @@ public final class VersionReader {
                 int order = !moreAfter ? -1 : !moreBefore ? 1 : compare(before.key(), other, after.key());
                 Keyspaces spaces = order <= 0 ? keyspaces : other.keyspaces;
                 byte[] stored = (order <= 0 ? before : after).key();
-                if (order == 0 && before.value().compareContent(after.value()) == 0) {
+                if (order == 0 && before.value().hasSameContent(after.value())) {
                     same += spaces.indexOf(stored).isEmpty() ? 1 : 0;
                 } else {
                     differences.accept(new Difference(

@@ -136,7 +136,7 @@ public final class Repository {
         checkState(
                 attempt(
                         "cannot write the manifest",
-                        () -> storage.publish(name, Json.writeStored(manifest), locks::requireHeld)
+                        () -> storage.publish(name, Json.writeStored(manifest, manifest.format()), locks::requireHeld)
                                 || !locks.requireHeld()),
                 "%s exists",
                 name);
@@ -155,7 +155,8 @@ public final class Repository {
             manifest = PARSED.asMap()
                     .computeIfAbsent(
                             ByteBuffer.wrap(json),
-                            bytes -> Json.readStored(json, Manifest.class, storage.locate(name)));
+                            bytes -> Json.readStored(
+                                    json, Manifest.class, storage.locate(name), Manifest.NEWEST_FORMAT));
         } catch (FastLoadException e) {
             throw new FastLoadException(
                     ErrorCode.orGeneral(ErrorCode.VERSION_DAMAGED, e.fault()), e.problem() + CURE, e);

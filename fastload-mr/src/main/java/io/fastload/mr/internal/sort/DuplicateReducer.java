@@ -6,6 +6,7 @@ import io.fastload.mr.record.Recipe;
 import io.fastload.mr.record.RecordLayout;
 import io.fastload.mr.record.Tally;
 import io.fastload.rules.Spelling;
+import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.StoredValue;
 import java.io.IOException;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class DuplicateReducer implements KeyReducer {
     private final boolean mustAgree;
     private final @Nullable IndexKeys indexKeys;
+    private final RowSchemas schemas;
     private final BlockSink sink;
     private final Conflicts conflicts;
     private byte[] block = new byte[2 * BLOCK_BYTES];
@@ -28,6 +30,7 @@ final class DuplicateReducer implements KeyReducer {
 
     DuplicateReducer(Recipe recipe, BlockSink sink) {
         this.sink = sink;
+        schemas = RowSchemas.of(recipe.rowSchema().stream().toList());
         mustAgree = recipe.rules().winner() == null;
         indexKeys = recipe.handsOverIndexKeys() ? new IndexKeys(recipe) : null;
         conflicts = new Conflicts(recipe);
@@ -65,11 +68,12 @@ final class DuplicateReducer implements KeyReducer {
                 ? RecordLayout.compareRanks(bytes, record, block, best)
                 : RecordLayout.compareRanksBeforeIndexKeys(bytes, record, block, best);
         if (order == 0 && !RecordLayout.haveSameValue(bytes, record, block, best)) {
-            StoredValue challenger = RecordLayout.value(bytes, record);
-            StoredValue holder = RecordLayout.value(block, best);
+            StoredValue challenger = RecordLayout.value(bytes, record, schemas);
+            StoredValue holder = RecordLayout.value(block, best, schemas);
             order = challenger.compareContent(holder);
             disagree(order, () -> Spelling.quote(challenger.toString()), () -> Spelling.quote(holder.toString()));
-        } else if (order == 0 && indexKeys != null) {
+        }
+        if (order == 0 && indexKeys != null) {
             // An index may be on a column that the value does not have.
             IndexKeys keys = indexKeys;
             order = IndexKeys.compare(bytes, record, block, best);

@@ -1,5 +1,7 @@
 package io.fastload.mr.internal.task;
 
+import io.fastload.sst.TableName;
+import io.fastload.sst.read.TableFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -13,6 +15,12 @@ public interface TaskOutput {
 
     /** Makes a finished file in the local folder part of the output. It is called on another thread than the task's. */
     void keep(Path file) throws IOException;
+
+    /** The files of a table's other versions. */
+    TableFiles filesOf(String repository, TableName table) throws IOException;
+
+    /** Says that the task is alive. */
+    void progress();
 
     /** Leaves a block of records for the next pass. */
     void handOver(byte[] block, int length) throws IOException;

@@ -5,8 +5,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.mr.internal.task.TaskOutput;
 import io.fastload.mr.plan.Output;
+import io.fastload.sst.FastLoadException;
+import io.fastload.sst.file.SstCheck;
 import io.fastload.sst.file.SstFile;
 import io.fastload.sst.file.SstWriter;
+import io.fastload.sst.internal.VerifiedFiles;
 import io.fastload.sst.internal.store.StoreLayout;
 import io.fastload.sst.routing.Slots;
 import java.io.Closeable;
@@ -27,7 +30,7 @@ final class SstFiles implements Closeable {
     private final StoreLayout layout;
     private final TaskOutput output;
 
-    /** Finishing a file waits for the disk, so the next one is written meanwhile. */
+    /** Finishing a file and verifying it wait for the disk, so the next one is written meanwhile. */
     private final ExecutorService finisher = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
             .setDaemon(true)
             .setNameFormat("sst-finisher")
@@ -101,8 +104,14 @@ final class SstFiles implements Closeable {
     private SstFile complete(SstWriter full) throws IOException {
         try (full) {
             SstFile file = full.finish(plan.version());
-            output.keep(output.localFolder().resolve(file.name()));
+            Path path = output.localFolder().resolve(file.name());
+            SstCheck.verify(path, file);
+            VerifiedFiles.add(path, file.crc32c());
+            output.keep(path);
             return file;
+        } catch (FastLoadException e) {
+            // It is this machine's fault, and another attempt may do better.
+            throw new IOException(e.problem());
         }
     }
 

@@ -42,6 +42,9 @@ public final class StoreChecks {
         if (checks.maxGrowth() != null) {
             requireWholeTable(store, job, "checks.max_growth", "checks.max_growth", ". Use max_bytes");
         }
+        if (checks.maxChanged() != null) {
+            requireWholeTable(store, job, "checks.max_changed", "checks.max_changed", "");
+        }
         if (!checks.mustHaveKeys().isEmpty()) {
             require(store, Capability.WHOLE_TABLE, job, "checks.must_have_keys");
         }

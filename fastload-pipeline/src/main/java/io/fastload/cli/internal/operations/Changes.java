@@ -1,6 +1,7 @@
 package io.fastload.cli.internal.operations;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import io.fastload.cli.terminal.EntryJson;
 import io.fastload.cli.terminal.Units;
@@ -10,6 +11,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that differ between two versions of a table, or of an index: their counts and the first few of each kind. */
@@ -34,7 +36,7 @@ public final class Changes {
     }
 
     void add(VersionReader.Difference difference) {
-        Kind kind = difference.before() == null ? Kind.ADDED : difference.after() == null ? Kind.REMOVED : Kind.CHANGED;
+        Kind kind = kindOf(difference);
         if (counts.merge(kind, 1L, Long::sum) <= wanted) {
             examples.put(kind, difference.detached());
         }
@@ -63,6 +65,22 @@ public final class Changes {
 
     public static Example example(VersionReader.Difference difference) {
         return new Example(EntryJson.of(difference.key()), json(difference.before()), json(difference.after()));
+    }
+
+    /** A collection's members are read as the result is written, which must be during the call that gave the difference. */
+    static Map<String, Object> whole(VersionReader.Difference difference) {
+        Map<String, Object> json = new LinkedHashMap<>(
+                ImmutableMap.of("change", Units.word(kindOf(difference)), "key", EntryJson.of(difference.key())));
+        if (!difference.index().isEmpty()) {
+            json.put("index", difference.index());
+        }
+        Optional.ofNullable(difference.before()).ifPresent(value -> json.put("before", EntryJson.of(value)));
+        Optional.ofNullable(difference.after()).ifPresent(value -> json.put("after", EntryJson.of(value)));
+        return json;
+    }
+
+    private static Kind kindOf(VersionReader.Difference difference) {
+        return difference.before() == null ? Kind.ADDED : difference.after() == null ? Kind.REMOVED : Kind.CHANGED;
     }
 
     private static @Nullable Object json(@Nullable StoredValue value) {

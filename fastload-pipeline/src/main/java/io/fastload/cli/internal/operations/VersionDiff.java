@@ -8,6 +8,7 @@ import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.stores.Stores;
+import io.fastload.sst.layout.KeyPattern;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.Manifest;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -40,18 +42,9 @@ public record VersionDiff(
      * @param examples how many to keep of each kind of change
      */
     public static VersionDiff of(Repository repository, TableState table, List<String> versions, int examples) {
-        Stores.of(table.store()).require(Capability.DIFF, table.name());
-        List<Manifest> pair = choose(table, versions).stream()
-                .map(id -> repository.manifest(table.name(), id))
-                .toList();
+        List<Manifest> pair = pair(repository, table, versions);
         Manifest from = pair.get(0);
         Manifest to = pair.get(1);
-        if (!from.keyPattern().equals(to.keyPattern())) {
-            throw new FastLoadException(
-                    Fault.USAGE,
-                    "the versions cannot be compared: one has the keys " + from.keyPattern() + ", and the other "
-                            + to.keyPattern());
-        }
         Changes own = new Changes(examples);
         SortedMap<String, Changes> indexes = new TreeMap<>();
         Stream.of(from, to)
@@ -60,9 +53,20 @@ public record VersionDiff(
         long same = new VersionReader(repository, from)
                 .diff(
                         new VersionReader(repository, to),
+                        table.require(from.version()).keyCount(from),
                         difference ->
                                 indexes.getOrDefault(difference.index(), own).add(difference));
         return new VersionDiff(table.name(), from.version(), to.version(), same, own, indexes);
+    }
+
+    /** Passes on every change as JSON: its kind, its key, any index that it is in, and the whole values that it has. */
+    public static void forEach(
+            Repository repository, TableState table, List<String> versions, Consumer<Map<String, Object>> changes) {
+        List<Manifest> pair = pair(repository, table, versions);
+        new VersionReader(repository, pair.get(0))
+                .forEachDifference(
+                        new VersionReader(repository, pair.get(1)),
+                        difference -> changes.accept(Changes.whole(difference)));
     }
 
     public Map<String, Object> json() {
@@ -73,6 +77,20 @@ public record VersionDiff(
             json.put("indexes", Maps.transformValues(indexes, Changes::json));
         }
         return json;
+    }
+
+    private static List<Manifest> pair(Repository repository, TableState table, List<String> versions) {
+        Stores.of(table.store()).require(Capability.DIFF, table.name());
+        List<Manifest> pair = choose(table, versions).stream()
+                .map(id -> repository.manifest(table.name(), id))
+                .toList();
+        KeyPattern from = pair.get(0).keyPattern();
+        KeyPattern to = pair.get(1).keyPattern();
+        if (!from.equals(to)) {
+            throw new FastLoadException(
+                    Fault.USAGE, "the versions cannot be compared: one has the keys " + from + ", and the other " + to);
+        }
+        return pair;
     }
 
     /** Unless both are named, one is the live version and the older comes first. */

@@ -26,7 +26,12 @@ public final class FileTypes {
 
     /** @param unscaled in two's complement, with the highest byte first */
     public static void printDecimal(byte[] unscaled, int scale, Cell cell) {
-        cell.set(new BigDecimal(new BigInteger(unscaled), scale).toPlainString());
+        BigInteger value = new BigInteger(unscaled);
+        if (value.bitLength() < Long.SIZE && scale >= 0) {
+            ValueText.printDecimal(value.longValue(), scale, cell);
+        } else {
+            cell.set(new BigDecimal(value, scale).toPlainString());
+        }
     }
 
     public static void printUuid(ByteBuffer bytes, Cell cell) {

@@ -1,14 +1,17 @@
 package io.fastload.mr.source.orc;
 
+import com.google.common.collect.Lists;
 import io.fastload.mr.source.ColumnMatch;
 import io.fastload.mr.source.Conversion;
 import io.fastload.mr.source.Projection;
 import io.fastload.mr.source.RowReader;
 import io.fastload.mr.source.Slice;
+import io.fastload.mr.source.internal.batch.ColumnBatch;
 import io.fastload.rules.BadRowException;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.type.Column;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -23,6 +26,8 @@ final class OrcRows implements RowReader {
     private record Target(int column, String name, int field, OrcValue value) {}
 
     private final Reader file;
+    private final List<OrcColumn> plain = new ArrayList<>();
+    private final ColumnBatch copied;
     private final Target[] targets;
     private final VectorizedRowBatch batch;
     private final RecordReader stripes;
@@ -41,22 +46,27 @@ final class OrcRows implements RowReader {
         }
         boolean[] include = new boolean[root.getMaximumId() + 1];
         include[0] = true;
-        targets = columns.wanted().stream()
-                .map(index -> {
-                    Column column = columns.schema().column(index);
-                    int field = byPosition ? index : ColumnMatch.find(names, column.name());
-                    if (field < 0 || field >= names.size()) {
-                        return new Target(index, column.name(), -1, OrcValue.ABSENT);
-                    }
-                    TypeDescription stored = root.getChildren().get(field);
-                    Arrays.fill(include, stored.getId(), stored.getMaximumId() + 1, true);
-                    return new Target(
-                            index,
-                            column.name(),
-                            field,
-                            OrcValue.of(stored, column.type(), format.conversion(), times));
-                })
-                .toArray(Target[]::new);
+        List<Target> others = new ArrayList<>();
+        for (int index : columns.wanted()) {
+            Column column = columns.schema().column(index);
+            int field = byPosition ? index : ColumnMatch.find(names, column.name());
+            if (field < 0 || field >= names.size()) {
+                others.add(new Target(index, column.name(), -1, OrcValue.ABSENT));
+                continue;
+            }
+            TypeDescription stored = root.getChildren().get(field);
+            Arrays.fill(include, stored.getId(), stored.getMaximumId() + 1, true);
+            OrcColumn.of(stored, field, column.type(), index)
+                    .ifPresentOrElse(
+                            plain::add,
+                            () -> others.add(new Target(
+                                    index,
+                                    column.name(),
+                                    field,
+                                    OrcValue.of(stored, column.type(), format.conversion(), times))));
+        }
+        targets = others.toArray(Target[]::new);
+        copied = new ColumnBatch(Lists.transform(plain, OrcColumn::values));
         batch = root.createRowBatch();
         rowsBefore = file.getStripes().stream()
                 .filter(stripe -> stripe.getOffset() < slice.start())
@@ -73,9 +83,11 @@ final class OrcRows implements RowReader {
             if (!stripes.nextBatch(batch)) {
                 return false;
             }
+            plain.forEach(column -> column.read(batch));
         }
         int at = inBatch++;
         rows++;
+        copied.copy(at, row);
         for (Target target : targets) {
             try {
                 target.value().read(batch.cols[Math.max(target.field(), 0)], at, row.cell(target.column()));

@@ -1,47 +1,43 @@
 package io.fastload.mr.source.parquet;
 
-import com.google.common.primitives.Ints;
+import com.google.common.collect.Lists;
 import io.fastload.mr.source.ColumnMatch;
 import io.fastload.mr.source.Conversion;
 import io.fastload.mr.source.Projection;
 import io.fastload.mr.source.RowReader;
 import io.fastload.mr.source.Slice;
-import io.fastload.rules.row.Cell;
+import io.fastload.mr.source.internal.batch.ColumnBatch;
 import io.fastload.rules.row.Row;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
-import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.MessageColumnIO;
-import org.apache.parquet.io.api.GroupConverter;
-import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
-import org.jspecify.annotations.Nullable;
 
-/** The rows of the row groups whose middle is in a slice, decoded only for the wanted columns. */
+/** The rows of the row groups whose middle is in a slice, decoded a batch at a time and only for the wanted columns. */
 final class ParquetRows implements RowReader {
+    /** Few enough that a wide table's batch stays in the processor's cache. */
+    private static final int BATCH_ROWS = 256;
+
     private final ParquetFileReader file;
     private final Assembly assembly;
-    /** The table's columns that the file has, and the cell in which each arrives. */
-    private final int[] present;
-
-    private final Cell[] cells;
+    private final List<FlatColumn> flat = new ArrayList<>();
+    private final List<ColumnDescriptor> descriptors = new ArrayList<>();
+    private final ColumnBatch batch;
+    private final NestedColumns nested;
     private final int[] absent;
-    private final MessageColumnIO columnIo;
-    private final RecordMaterializer<Boolean> materializer;
+    private final boolean readsAny;
     private final double bytesPerRow;
-    private final MessageType requested;
-    private @Nullable Runnable records;
+    private final List<ColumnChunk> chunks = new ArrayList<>();
+    private int inBatch;
+    private int batchRows;
     private int groups;
     private long leftInGroup;
     private long rowInFile;
@@ -65,38 +61,30 @@ final class ParquetRows implements RowReader {
                 columnOfField.put(field, column);
             }
         }
-        present = Ints.toArray(columnOfField.values());
+        readsAny = !columnOfField.isEmpty();
         absent = columns.wanted().stream()
                 .filter(column -> !columnOfField.containsValue(column))
                 .mapToInt(column -> column)
                 .toArray();
-        cells = Assembly.cells(present.length);
-        requested = new MessageType(
-                stored.getName(),
-                columnOfField.keySet().stream().map(stored::getType).toList());
         assembly = new Assembly(
                 format.hive() == null ? Conversion.AS_DECLARED : Conversion.AS_HIVE,
                 new ParquetTimes(file.getFileMetaData(), format.hive()));
-        GroupConverter root = assembly.fields(
-                requested,
-                Arrays.stream(present)
-                        .mapToObj(column -> columns.schema().column(column).type())
-                        .toList(),
-                cells,
-                () -> {});
-        materializer = new RecordMaterializer<>() {
-            @Override
-            public Boolean getCurrentRecord() {
-                return true;
+        SortedMap<Integer, Integer> ofNested = new TreeMap<>();
+        columnOfField.forEach((field, column) -> {
+            Type type = stored.getType(field);
+            if (type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED)) {
+                flat.add(new FlatColumn(
+                        type.asPrimitiveType(), columns.schema().column(column).type(), column, assembly, BATCH_ROWS));
+                descriptors.add(stored.getColumnDescription(new String[] {type.getName()}));
+            } else {
+                ofNested.put(field, column);
             }
-
-            @Override
-            public GroupConverter getRootConverter() {
-                return root;
-            }
-        };
-        file.setRequestedSchema(requested);
-        columnIo = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(requested, stored, true);
+        });
+        batch = new ColumnBatch(Lists.transform(flat, FlatColumn::values));
+        nested = new NestedColumns(file.getFileMetaData(), ofNested, columns.schema(), assembly);
+        file.setRequestedSchema(new MessageType(
+                stored.getName(),
+                columnOfField.keySet().stream().map(stored::getType).toList()));
         bytesPerRow = (double) file.getRowGroups().stream()
                         .mapToLong(BlockMetaData::getCompressedSize)
                         .sum()
@@ -105,26 +93,14 @@ final class ParquetRows implements RowReader {
 
     @Override
     public boolean next(Row row) throws IOException {
-        while (leftInGroup == 0) {
-            if (groups == file.getRowGroups().size()) {
-                return false;
-            }
-            BlockMetaData group = file.getRowGroups().get(groups++);
-            leftInGroup = group.getRowCount();
-            rowInFile = Math.max(rowInFile, group.getRowIndexOffset());
-            records = null;
+        if (inBatch == batchRows && !readBatch()) {
+            return false;
         }
-        if (records == null) {
-            records = readerOf(pagesOf(groups - 1));
-        }
-        leftInGroup--;
         rowInFile++;
         rows++;
-        records.run();
+        batch.copy(inBatch++, row);
+        nested.next(row);
         assembly.throwIfBad();
-        for (int i = 0; i < present.length; i++) {
-            row.cell(present[i]).set(cells[i]);
-        }
         for (int column : absent) {
             row.cell(column).setNull();
         }
@@ -136,38 +112,46 @@ final class ParquetRows implements RowReader {
         mostRows = rows;
     }
 
-    /** Each run of it fills the cells with a row. Where nothing is nested, there are no records to assemble, and it takes a value from each column. */
-    private Runnable readerOf(PageReadStore pages) {
-        if (!requested.getFields().stream()
-                .allMatch(field -> field.isPrimitive() && !field.isRepetition(Type.Repetition.REPEATED))) {
-            return columnIo.getRecordReader(pages, materializer)::read;
-        }
-        ColumnReadStoreImpl store = new ColumnReadStoreImpl(
-                pages,
-                materializer.getRootConverter(),
-                requested,
-                file.getFileMetaData().getCreatedBy());
-        ColumnReader[] columns =
-                requested.getColumns().stream().map(store::getColumnReader).toArray(ColumnReader[]::new);
-        int[] defined = requested.getColumns().stream()
-                .mapToInt(ColumnDescriptor::getMaxDefinitionLevel)
-                .toArray();
-        return () -> {
-            for (int i = 0; i < columns.length; i++) {
-                if (columns[i].getCurrentDefinitionLevel() == defined[i]) {
-                    columns[i].writeCurrentValueToConverter();
-                } else {
-                    cells[i].setNull();
-                }
-                columns[i].consume();
+    /** A batch ends where any column's page does. Returns false at the end. */
+    private boolean readBatch() throws IOException {
+        while (leftInGroup == 0) {
+            if (groups == file.getRowGroups().size()) {
+                return false;
             }
-        };
+            BlockMetaData group = file.getRowGroups().get(groups++);
+            leftInGroup = group.getRowCount();
+            rowInFile = Math.max(rowInFile, group.getRowIndexOffset());
+            if (leftInGroup > 0) {
+                start(groups - 1);
+            }
+        }
+        int size = (int) Math.min(BATCH_ROWS, leftInGroup);
+        for (ColumnChunk chunk : chunks) {
+            size = Math.min(size, chunk.available());
+        }
+        for (int i = 0; i < chunks.size(); i++) {
+            flat.get(i).read(chunks.get(i), size);
+        }
+        leftInGroup -= size;
+        batchRows = size;
+        inBatch = 0;
+        return true;
+    }
+
+    private void start(int group) throws IOException {
+        chunks.clear();
+        PageReadStore pages = pagesOf(group);
+        nested.start(pages);
+        for (ColumnDescriptor column : descriptors) {
+            chunks.add(new ColumnChunk(
+                    column, pages.getPageReader(column), file.getFileMetaData().getCreatedBy()));
+        }
     }
 
     /** A row group is read whole, unless few rows are wanted and the file says where their pages are. */
     private PageReadStore pagesOf(int group) throws IOException {
         boolean part = mostRows < leftInGroup
-                && present.length > 0
+                && readsAny
                 && file.getRowGroups().get(group).getColumns().stream()
                         .allMatch(column -> column.getOffsetIndexReference() != null);
         return part ? file.readFilteredRowGroup(group, RowRanges.createSingle(mostRows)) : file.readRowGroup(group);

@@ -28,7 +28,11 @@ final class ParquetTimes {
     }
 
     void printDate(int day, Cell cell) {
-        ValueText.printDate(reader.shownDay(encoding.julianDates() ? JulianCalendar.prolepticDay(day) : day), cell);
+        ValueText.printDate(day(day), cell);
+    }
+
+    long day(int stored) {
+        return reader.shownDay(encoding.julianDates() ? JulianCalendar.prolepticDay(stored) : stored);
     }
 
     void printInt96(Binary value, Cell cell) {

@@ -202,6 +202,9 @@ final class LazyValue {
             case DATE -> ValueText.printDate(((org.apache.hadoop.hive.common.type.Date) value).toEpochDay(), cell);
             case TIMESTAMP ->
                 ValueText.printTimestamp(((Timestamp) value).toEpochSecond(), ((Timestamp) value).getNanos(), cell);
+            case FLOAT -> ValueText.printFloat((Float) value, cell);
+            case DOUBLE -> ValueText.printDouble((Double) value, cell);
+            case BOOLEAN -> ValueText.printBoolean((Boolean) value, cell);
             default -> cell.set(value.toString());
         }
     }

@@ -15,6 +15,15 @@ import java.nio.file.Path;
 public interface StoreLayout {
     Store store();
 
+    default RowFormat rowFormat() {
+        return RowFormat.PRINTED;
+    }
+
+    /** The same, for nodes that read only format 2. */
+    default StoreLayout printed() {
+        return this;
+    }
+
     Pass firstPass(RuleSpec rules);
 
     KeyOrder keyOrder(KeyPattern keys, Pass pass);

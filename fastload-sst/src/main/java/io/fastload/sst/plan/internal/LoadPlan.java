@@ -111,6 +111,10 @@ public final class LoadPlan {
                         && (load.merge() || !load.has(LoadRequest.Option.NO_SWITCH)));
     }
 
+    public LoadRequest request() {
+        return load;
+    }
+
     /** The version that is live now. */
     public @Nullable VersionId base() {
         return live.map(Version::id).orElse(null);
@@ -195,7 +199,7 @@ public final class LoadPlan {
 
     private static boolean hasOnlyItsOwnRows(Manifest manifest) {
         return !manifest.hasMerges()
-                && manifest.runs().size() == 1
+                && manifest.runs().equals(manifest.baseRuns())
                 && manifest.origin().rowSum() != null;
     }
 

@@ -14,7 +14,6 @@ import io.fastload.sst.VersionId;
 import io.fastload.sst.layout.Entry;
 import io.fastload.sst.layout.KeyPattern;
 import io.fastload.sst.layout.StoredValue;
-import io.fastload.sst.log.Change;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
@@ -60,7 +59,7 @@ final class KvrocksNode implements NodeApi {
 
     @Override
     public Standing standing() {
-        return new Standing(repository.log().position(), Change.NEWEST_FORMAT);
+        return new Standing(repository.log().position());
     }
 
     private SiteState claim(SiteState state) {

@@ -7,6 +7,7 @@ import io.fastload.sst.file.SstWriter;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.store.Encoding;
 import io.fastload.sst.internal.store.Pass;
+import io.fastload.sst.internal.store.RowFormat;
 import io.fastload.sst.internal.store.StoreLayout;
 import io.fastload.sst.internal.store.StoreType;
 import io.fastload.sst.layout.KeyLayout;
@@ -18,7 +19,17 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** FastLoad's own nodes. They have every capability, and ingest the job's entries as they are. */
-public record BuiltinStore() implements StoreType, StoreLayout {
+public record BuiltinStore(RowFormat rowFormat) implements StoreType, StoreLayout {
+    /** One whose files can be read without a manifest's schemas. */
+    public BuiltinStore() {
+        this(RowFormat.PRINTED);
+    }
+
+    @Override
+    public StoreLayout printed() {
+        return new BuiltinStore();
+    }
+
     @Override
     public String label() {
         return "FastLoad's own nodes";
@@ -31,7 +42,7 @@ public record BuiltinStore() implements StoreType, StoreLayout {
 
     @Override
     public StoreLayout layout(RoutingTable routing) {
-        return this;
+        return new BuiltinStore(RowFormat.TYPED);
     }
 
     @Override
