@@ -13,8 +13,7 @@ write_settings() {
     mapreduce.framework.name=yarn mapreduce.jobhistory.address=127.0.0.1:10020
     "mapreduce.application.classpath=$work/conf,$lib/*" mapreduce.client.submit.file.replication=1
     yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms=100
-    # The jobs are tiny, so most of their time goes to starting Java.
-    {yarn.app.mapreduce.am.admin-command-opts,mapreduce.admin.{map,reduce}.child.java.opts}=-XX:TieredStopAtLevel=1
+    "$@"
   )
   # HDFS's jar lacks its web pages, and its servers do not start without their folders.
   mkdir -p "$work"/conf/webapps/{hdfs,datanode,static}/WEB-INF
@@ -47,9 +46,10 @@ listens() { : <"/dev/tcp/127.0.0.1/$1"; }
 has_data_node() { hadoop hdfs.tools.DFSAdmin -report -live | grep -F 'Live datanodes (1)'; }
 has_node_manager() { hadoop yarn.client.cli.NodeCLI -list | grep -F RUNNING; }
 
+# Takes further settings, each as NAME=VALUE.
 start_servers() {
   local server
-  write_settings
+  write_settings "$@"
   hadoop hdfs.server.namenode.NameNode -format -force >"$work/format.log" 2>&1 || fail "cannot format HDFS"
   for server in hdfs.server.{namenode.NameNode,datanode.DataNode} mapreduce.v2.hs.JobHistoryServer \
     yarn.server.{resourcemanager.ResourceManager,nodemanager.NodeManager}; do

@@ -17,7 +17,7 @@ public final class Benchmark {
     private static final int TABLES = 300;
     private static final int LOG_ENTRIES = 1_000_000;
     private static final Workload FOUR_GIGABYTES = new Workload("large", 9_000_000, 512);
-    private static final int SERVED_KEYS = 500_000;
+    private static final int SERVED_KEYS = 200_000;
 
     private interface Suite {
         void run() throws IOException, InterruptedException;
@@ -44,7 +44,7 @@ public final class Benchmark {
         System.out.println("On " + Runtime.getRuntime().availableProcessors() + " cores"
                 + (kvrocks ? "" : ". Kvrocks is left out: it needs kvrocks, redis-cli and redis-benchmark on PATH"));
 
-        FeatureTable features = new FeatureTable(Math.max(1000, (int) (FEATURE_ROWS * scale)), 0);
+        FeatureTable features = new FeatureTable(Math.max(1000, (int) (FEATURE_ROWS * scale)), 0, Workload::id);
         Race race = new Race(Path.of(arguments[1]), rounds);
         Loading loading = new Loading(launcher, inputs, race);
         List<Suite> suites = new ArrayList<>(List.of(loading::warmUp));
@@ -59,6 +59,8 @@ public final class Benchmark {
                 case "scale" -> workloads.forEach(workload -> suites.add(() -> loading.scale(workload)));
                 case "features" ->
                     suites.add(new Features(launcher, inputs, race, features, Path.of(arguments[6]))::run);
+                case "yarn" ->
+                    suites.add(new OnYarn(launcher, inputs, race, features, Path.of(arguments[6], "3.4.1"))::run);
                 case "columns" -> suites.add(() -> loading.columns(features));
                 case "console" ->
                     suites.add(new Pages(launcher, inputs, rounds, Math.max(1, (int) (TABLES * scale)))::run);
@@ -70,9 +72,7 @@ public final class Benchmark {
                                     ? List.of(new Throughput(
                                             launcher, inputs, rounds, Math.max(1000, (int) (SERVED_KEYS * scale)))::run)
                                     : List.of());
-                case "latency" ->
-                    suites.add(new Latency(
-                            launcher, inputs, rounds, Workload.ALL.get(0).scaled(scale))::run);
+                case "latency" -> suites.add(new Latency(launcher, inputs, rounds, features)::run);
                 case "rollback" ->
                     suites.add(new Rollbacks(launcher, inputs, rounds, FOUR_GIGABYTES.scaled(scale))::run);
                 case "history" -> suites.add(new LongLog(launcher, inputs, rounds, (int) (LOG_ENTRIES * scale))::run);

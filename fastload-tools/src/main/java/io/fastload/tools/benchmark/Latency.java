@@ -1,93 +1,177 @@
 package io.fastload.tools.benchmark;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Stopwatch;
-import io.fastload.tools.benchmark.data.Formats;
+import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
+import io.fastload.tools.benchmark.data.FeatureTable;
 import io.fastload.tools.benchmark.data.Workload;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 
-/** What readers feel while a node downloads, verifies and swaps a version that was built earlier. */
-record Latency(Path launcher, Path folder, int rounds, Workload workload) {
+/** What readers of the feature table feel while their node downloads, verifies and swaps a version that was built earlier. */
+record Latency(Path launcher, Path folder, int rounds, FeatureTable table) {
     private static final int READS_A_SECOND = 2000;
     private static final Duration IDLE = Duration.ofSeconds(6);
+    private static final Pattern BUCKET =
+            Pattern.compile("fastload_read_seconds_bucket\\{.*le=\"([\\d.E-]+|\\+Inf)\"} (\\d+)");
+
+    /** In milliseconds: as the client timed it, and as the node did. */
+    private record P99(double client, double node) {}
 
     void run() throws IOException, InterruptedException {
         OneNode site = OneNode.in(folder, launcher);
-        String job = "table: passenger\n" + FastLoad.source(workload.write(folder.resolve("txt"), Formats::text, false))
-                + "key: \"${id}\"\nvalue: {text: \"${features}\"}\n";
-        String file = Files.writeString(folder.resolve("job.yaml"), job).toString();
+        List<String> nights = new ArrayList<>();
+        for (FeatureTable night : List.of(table, table.nextNight())) {
+            nights.add("table: passenger\n"
+                    + Features.job(night.writeParquet(folder.resolve(night.night() + "/parquet")), "json"));
+        }
         try (Server agent = site.startAgent();
                 Jedis client = agent.client()) {
-            site.run("submit", file);
-            // A version that a check refuses is built, and no node has it.
-            Files.writeString(Path.of(file), job + "checks: {max_bytes: 1}\n");
-            List<Double> idle = new ArrayList<>();
-            List<Double> busy = new ArrayList<>();
-            for (int round = 0; round <= rounds; round++) {
-                checkState(
-                        start(site.command("submit", file, "--rebuild")).waitFor() == 3, "the build was not refused");
-                new ProcessBuilder("sync").start().waitFor();
-                // The machine is still handing back the build's memory.
-                Thread.sleep(IDLE.toMillis());
-                Stopwatch clock = Stopwatch.createStarted();
-                idle.add(p99(client, () -> clock.elapsed().compareTo(IDLE) < 0));
-                Process switching = start(site.command("switch", "passenger", "--force"));
-                busy.add(p99(client, switching::isAlive));
-                checkState(switching.exitValue() == 0, "the switch failed");
-                System.err.printf(
-                        Locale.ROOT,
-                        "p99, round %d: idle %.3f ms, busy %.3f ms%n",
-                        round,
-                        idle.get(round),
-                        busy.get(round));
-            }
-            // The first round warms the agent up.
-            double calm = Measurement.median(idle.subList(1, idle.size()));
-            double during = Measurement.median(busy.subList(1, busy.size()));
+            site.submit(nights.get(0));
             System.out.printf(
                     Locale.ROOT,
-                    "%np99 of GET at %,d a second, on %,d keys%n  idle %.3f ms, during a switch %.3f ms  %5.2f times%n",
+                    "%np99 of GET at %,d a second, on %,d keys of features%n",
                     READS_A_SECOND,
-                    workload.rows(),
-                    calm,
-                    during,
-                    during / calm);
+                    table.rows());
+            measure("2% changed", site, client, nights, List.of());
+            measure("all new", site, client, nights, List.of("--rebuild"));
         }
     }
 
-    /** In milliseconds. A read that had to wait for the one before it is timed from when it was due. */
-    private double p99(Jedis client, BooleanSupplier goOn) {
+    /** Each round goes to the other of two nights. The first warms the agent up. */
+    private void measure(String title, OneNode site, Jedis client, List<String> nights, List<String> flags)
+            throws IOException, InterruptedException {
+        List<P99> idle = new ArrayList<>();
+        List<P99> busy = new ArrayList<>();
+        List<Double> downloaded = new ArrayList<>();
+        for (int round = 0; round <= rounds; round++) {
+            // A version that a check refuses is built, and no node has it.
+            Path job = Files.writeString(
+                    folder.resolve("job.yaml"), nights.get((round + 1) % 2) + "checks: {max_bytes: 1}\n");
+            List<String> submit = Stream.concat(site.command("submit", job.toString()).stream(), flags.stream())
+                    .toList();
+            checkState(start(submit).waitFor() == 3, "the build was not refused");
+            new ProcessBuilder("sync").start().waitFor();
+            // The machine is still handing back the build's memory.
+            Thread.sleep(IDLE.toMillis());
+            Map<Object, Long> before = servedFiles();
+            Stopwatch clock = Stopwatch.createStarted();
+            idle.add(p99(site, client, () -> clock.elapsed().compareTo(IDLE) < 0));
+            Process switching = start(site.command("switch", "passenger", "--force"));
+            busy.add(p99(site, client, switching::isAlive));
+            checkState(switching.exitValue() == 0, "the switch failed");
+            downloaded.add(Maps.difference(servedFiles(), before).entriesOnlyOnLeft().values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum()
+                    / 1e6);
+            System.err.printf(
+                    Locale.ROOT, "%s, round %d: idle %s, busy %s%n", title, round, idle.get(round), busy.get(round));
+        }
+        System.out.printf(Locale.ROOT, "  %s: the node downloads %.1f MB%n", title, Measurement.median(downloaded));
+        print("at the client", idle, busy, P99::client);
+        print("on the node", idle, busy, P99::node);
+    }
+
+    private static void print(String where, List<P99> idle, List<P99> busy, Function<P99, Double> figure) {
+        double calm = Measurement.median(idle.stream().skip(1).map(figure).toList());
+        double during = Measurement.median(busy.stream().skip(1).map(figure).toList());
+        System.out.printf(
+                Locale.ROOT,
+                "    %-14s idle %.3f ms, during the switch %.3f ms  %5.2f times%n",
+                where,
+                calm,
+                during,
+                during / calm);
+    }
+
+    /** The sizes of the node's live files, by their inodes. */
+    private Map<Object, Long> servedFiles() throws IOException {
+        Map<Object, Long> sizes = new HashMap<>();
+        for (Path file :
+                MoreFiles.listFiles(folder.resolve("a/passenger/current").toRealPath())) {
+            if (file.toString().endsWith(".sst")) {
+                sizes.put(Files.getAttribute(file, "fileKey"), Files.size(file));
+            }
+        }
+        return sizes;
+    }
+
+    /** A read that had to wait for the one before it is timed from when it was due. */
+    private P99 p99(OneNode site, Jedis client, BooleanSupplier goOn) throws IOException {
         SplittableRandom random = new SplittableRandom();
         LongStream.Builder nanos = LongStream.builder();
+        SortedMap<Double, Long> before = histogram(site);
         for (long due = System.nanoTime(); goOn.getAsBoolean(); due += 1_000_000_000 / READS_A_SECOND) {
-            long id = Workload.id(random.nextInt(workload.rows()));
-            byte[] key = (Workload.PREFIX + id).getBytes(US_ASCII);
+            int row = random.nextInt(table.rows());
+            String key = Workload.PREFIX + Workload.id(row);
             long start = due;
             if (System.nanoTime() < due) {
                 LockSupport.parkNanos(due - System.nanoTime());
                 start = System.nanoTime();
             }
-            byte[] value = client.get(key);
+            String value = client.get(key);
             nanos.add(System.nanoTime() - start);
-            checkState(Arrays.equals(value, workload.value(id)), "%s is wrong", id);
+            checkState(
+                    table.json(row).equals(value) || table.nextNight().json(row).equals(value), "%s is wrong", key);
         }
         long[] sorted = nanos.build().sorted().toArray();
-        return sorted[sorted.length * 99 / 100] / 1e6;
+        return new P99(sorted[sorted.length * 99 / 100] / 1e6, p99Between(before, histogram(site)));
+    }
+
+    /** The number of the node's look-ups that took up to so many seconds. */
+    private static SortedMap<Double, Long> histogram(OneNode site) throws IOException {
+        SortedMap<Double, Long> counts = new TreeMap<>();
+        try (InputStream in = URI.create("http://127.0.0.1:" + site.adminPort() + "/metrics")
+                .toURL()
+                .openStream()) {
+            BUCKET.matcher(new String(in.readAllBytes(), UTF_8))
+                    .results()
+                    .forEach(bucket -> counts.put(
+                            Double.valueOf(bucket.group(1).replace("Inf", "Infinity")), Long.valueOf(bucket.group(2))));
+        }
+        return counts;
+    }
+
+    /** As Prometheus estimates it, evenly within its bucket. */
+    private static double p99Between(SortedMap<Double, Long> before, SortedMap<Double, Long> after) {
+        Map<Double, Long> counts =
+                Maps.transformEntries(after, (bound, count) -> count - before.getOrDefault(bound, 0L));
+        double wanted = 0.99 * Collections.max(counts.values());
+        Map.Entry<Double, Long> lower = Map.entry(0.0, 0L);
+        for (Map.Entry<Double, Long> upper : counts.entrySet()) {
+            if (upper.getValue() >= wanted) {
+                return 1e3
+                        * (lower.getKey()
+                                + (upper.getKey() - lower.getKey())
+                                        * (wanted - lower.getValue())
+                                        / (upper.getValue() - lower.getValue()));
+            }
+            lower = upper;
+        }
+        throw new IllegalStateException("the node has timed no reads");
     }
 
     /** At the lowest priority, since on a real site commands run on another machine than the node. */

@@ -9,14 +9,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** A site of one agent on loopback, and the commands that are run against it. */
-record OneNode(Path launcher, Path folder, int port) {
+record OneNode(Path launcher, Path folder, int port, int adminPort) {
     static OneNode in(Path folder, Path launcher) throws IOException {
         int port = Server.freePort();
+        int adminPort = Server.freePort();
         Files.writeString(
                 folder.resolve("site.yaml"),
-                "nodes: [{id: a, address: \"127.0.0.1:" + port + "\", admin: \"127.0.0.1:" + Server.freePort()
+                "nodes: [{id: a, address: \"127.0.0.1:" + port + "\", admin: \"127.0.0.1:" + adminPort
                         + "\", dir: a, slots: 0-16383}]");
-        return new OneNode(launcher, folder, port);
+        return new OneNode(launcher, folder, port, adminPort);
     }
 
     Server startAgent() throws IOException, InterruptedException {

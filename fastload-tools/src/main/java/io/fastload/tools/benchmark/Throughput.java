@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import com.google.common.collect.Maps;
+import io.fastload.tools.benchmark.data.FeatureTable;
 import io.fastload.tools.benchmark.data.Formats;
 import io.fastload.tools.benchmark.data.Workload;
 import java.io.BufferedOutputStream;
@@ -15,29 +15,32 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
 
-/** redis-benchmark against an agent and a Kvrocks that have the same strings and hashes. */
+/** redis-benchmark against an agent and a Kvrocks that have the same strings and features. */
 record Throughput(Path launcher, Path folder, int rounds, int keys) {
-    private static final List<String> FIELDS =
-            IntStream.range(0, 10).mapToObj(i -> "field" + i).toList();
+    private static final List<String> SOME_FIELDS =
+            IntStream.of(3, 17, 31, 41, 50).mapToObj(FeatureTable.NAMES::get).toList();
     private static final Workload VALUES = new Workload("", 0, 200);
 
     void run() throws IOException, InterruptedException {
         Path commands = write();
-        for (String table : List.of("s", "h")) {
-            Path job = Files.writeString(
-                    folder.resolve("job.yaml"),
-                    "table: " + table + "\nsource: {files: rows.csv}\nkey: \"${id}\"\nvalue: "
-                            + (table.equals("s") ? "{text: \"${text}\"}" : "{hash: " + FIELDS + "}"));
+        String source = FastLoad.source(table().writeParquet(folder.resolve("parquet"))) + "key: \"${id|pad:12}\"\n";
+        for (String job : List.of(
+                "table: s\nsource: {files: rows.csv}\nkey: \"${id}\"\nvalue: {text: \"${text}\"}",
+                "table: j\n" + source + "value: {json: \"*\"}",
+                "table: h\n" + source + "value: {hash: \"*\"}")) {
             Measurement.of(
-                    List.of(launcher.toString(), "submit", job.toString(), "--home", folder.toString()),
+                    List.of(
+                            launcher.toString(),
+                            "submit",
+                            Files.writeString(folder.resolve("job.yaml"), job).toString(),
+                            "--home",
+                            folder.toString()),
                     Optional.empty(),
                     folder);
         }
@@ -57,8 +60,12 @@ record Throughput(Path launcher, Path folder, int rounds, int keys) {
             compact(kvrocks);
             requireData(agent);
             requireData(kvrocks);
-            System.out.printf(Locale.ROOT, "%nRequests a second, on %,d keys, from 50 clients%n", keys);
-            for (String command : List.of("GET s", "HGETALL h")) {
+            System.out.printf(
+                    Locale.ROOT,
+                    "%nRequests a second, on %,d keys, from 50 clients. Table s has text, j features as json, and h features as a hash%n",
+                    keys);
+            for (String command :
+                    List.of("GET s:%s", "GET j:%s", "HGETALL h:%s", "HMGET h:%s " + String.join(" ", SOME_FIELDS))) {
                 for (int pipeline : List.of(1, 32)) {
                     compare(command, pipeline, agent, kvrocks);
                 }
@@ -79,8 +86,8 @@ record Throughput(Path launcher, Path folder, int rounds, int keys) {
         double peer = Measurement.median(theirs.subList(1, theirs.size()));
         System.out.printf(
                 Locale.ROOT,
-                "  %-8s pipeline %-3d FastLoad %,9.0f  Kvrocks %,9.0f  %5.2f times%n",
-                command.replaceFirst(" .*", ""),
+                "  %-10s pipeline %-3d FastLoad %,9.0f  Kvrocks %,9.0f  %5.2f times%n",
+                command.replaceFirst(":.*", ""),
                 pipeline,
                 fastLoad,
                 peer,
@@ -90,12 +97,12 @@ record Throughput(Path launcher, Path folder, int rounds, int keys) {
     private double rate(Server server, String command, int pipeline) throws IOException, InterruptedException {
         String line = String.format(
                 Locale.ROOT,
-                "redis-benchmark -p %d -c 50 -P %d -n %d -r %d --csv %s:__rand_int__",
+                "redis-benchmark -p %d -c 50 -P %d -n %d -r %d --csv %s",
                 server.port(),
                 pipeline,
-                pipeline == 1 ? keys / 2 : keys,
                 keys,
-                command);
+                keys,
+                command.replace("%s", "__rand_int__"));
         String last = Measurement.of(Splitter.on(' ').splitToList(line), Optional.empty(), folder)
                 .printed()
                 .lines()
@@ -109,13 +116,13 @@ record Throughput(Path launcher, Path folder, int rounds, int keys) {
         Path commands = Files.createDirectories(folder.resolve("resp"));
         try (Writer csv = Files.newBufferedWriter(folder.resolve("rows.csv"));
                 OutputStream resp = new BufferedOutputStream(Files.newOutputStream(commands.resolve("all")))) {
-            csv.write("id,text," + String.join(",", FIELDS) + "\n");
+            csv.write("id,text\n");
             for (int row = 0; row < keys; row++) {
-                csv.write(id(row) + "," + text(row) + ","
-                        + String.join(",", hash(row).values()) + "\n");
+                csv.write(id(row) + "," + text(row) + "\n");
                 resp.write(Formats.command(List.of("SET", "s:" + id(row), text(row))));
+                resp.write(Formats.command(List.of("SET", "j:" + id(row), table().json(row))));
                 List<String> set = new ArrayList<>(List.of("HSET", "h:" + id(row)));
-                hash(row).forEach((name, value) -> set.addAll(List.of(name, value)));
+                table().hash(row).forEach((name, value) -> set.addAll(List.of(name, value)));
                 resp.write(Formats.command(set));
             }
         }
@@ -127,7 +134,8 @@ record Throughput(Path launcher, Path folder, int rounds, int keys) {
             for (int row = 0; row < keys; row += 97) {
                 checkState(
                         text(row).equals(client.get("s:" + id(row)))
-                                && hash(row).equals(client.hgetAll("h:" + id(row))),
+                                && table().json(row).equals(client.get("j:" + id(row)))
+                                && table().hash(row).equals(client.hgetAll("h:" + id(row))),
                         "row %s is wrong on port %s",
                         row,
                         server.port());
@@ -154,10 +162,7 @@ record Throughput(Path launcher, Path folder, int rounds, int keys) {
         return new String(VALUES.value(row), US_ASCII).replace(',', ';');
     }
 
-    private static Map<String, String> hash(int row) {
-        Iterator<String> pieces = Splitter.fixedLength(VALUES.valueBytes() / FIELDS.size())
-                .split(text(row))
-                .iterator();
-        return Maps.toMap(FIELDS, field -> pieces.next());
+    private FeatureTable table() {
+        return new FeatureTable(keys, 0, row -> row);
     }
 }

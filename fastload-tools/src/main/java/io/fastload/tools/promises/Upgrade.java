@@ -27,7 +27,7 @@ final class Upgrade implements Promise {
         Path rows = Files.createDirectories(release.home()).resolve("t.csv");
         String job = Files.writeString(
                         rows.resolveSibling("t.yaml"),
-                        "table: t\nsource: {files: t.csv}\nkey: \"${id}\"\nvalue: {text: \"${name}\"}\n")
+                        "table: t\nsource: {files: t.csv}\nkey: \"${id}\"\nvalue: {json: [name]}\n")
                 .toString();
         Map<String, Boolean> steps = new LinkedHashMap<>();
 
@@ -64,7 +64,7 @@ final class Upgrade implements Promise {
                         HostAndPort.from(agent.addresses().required("address").asText()))) {
             Files.writeString(rows, "id,name\n1,Cy\n");
             upgraded.run("submit", job);
-            steps.put("the release's agent follows a new load", "Cy".equals(client.get("t:1")));
+            steps.put("the release's agent follows a new load", "{\"name\":\"Cy\"}".equals(client.get("t:1")));
             steps.put(
                     "the release's agent is named as too old for rollback --full",
                     upgraded.refusal("rollback", "t", "--full").contains("too old"));

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -33,8 +34,9 @@ import org.jspecify.annotations.Nullable;
  * A table of 60 columns: an id, and the {@link Feature}s. In every fifth column a quarter of the values are NULL.
  *
  * @param night counted from 0. Each night, another row in fifty has new values
+ * @param ids gives each row its id
  */
-public record FeatureTable(int rows, int night) {
+public record FeatureTable(int rows, int night, IntToLongFunction ids) {
     private static final int CHANGED_EVERY = 50;
     private static final List<Feature> COLUMNS = Stream.concat(
                     Stream.of(Feature.TOTAL),
@@ -45,7 +47,7 @@ public record FeatureTable(int rows, int night) {
             .toList();
 
     public FeatureTable nextNight() {
-        return new FeatureTable(rows, night + 1);
+        return new FeatureTable(rows, night + 1, ids);
     }
 
     public Path writeOrc(Path folder) throws IOException {
@@ -117,13 +119,13 @@ public record FeatureTable(int rows, int night) {
         IntStream.range(0, rows)
                 .parallel()
                 .forEach(row -> empty.add(
-                        (Workload.PREFIX + Workload.id(row)).getBytes(US_ASCII),
+                        (Workload.PREFIX + ids.applyAsLong(row)).getBytes(US_ASCII),
                         value.apply(row).getBytes(US_ASCII)));
         return empty;
     }
 
     private List<@Nullable Object> values(int row) {
-        long id = Workload.id(row);
+        long id = ids.applyAsLong(row);
         int changes = (night + CHANGED_EVERY - 1 - row % CHANGED_EVERY) / CHANGED_EVERY;
         SplittableRandom random = new SplittableRandom(id + ((long) changes << 48));
         List<@Nullable Object> values = new ArrayList<>(List.of(id));
