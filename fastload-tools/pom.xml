@@ -18,6 +18,10 @@
       <artifactId>fastload-collect</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-ingest</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client</artifactId>
     </dependency>

@@ -84,6 +84,7 @@ export function checksCard(draft) {
         text(draft, ["checks", "min_rows"], "Fewest rows", { placeholder: "1" }),
         text(draft, ["checks", "max_bad_rows"], "Most bad rows", { placeholder: "0" }),
         text(draft, ["checks", "max_shrink"], "Most shrinkage", { placeholder: "50%" }),
+        text(draft, ["checks", "max_changed"], "Most changed keys", { placeholder: "any" }),
       ),
       side(
         options(draft, ["mode"], "Mode", [["", "replace"], "merge"]),

@@ -33,7 +33,7 @@ class StoredFormatsIT {
     final User user = new User();
 
     static IntStream formats() {
-        return IntStream.rangeClosed(1, Json.FORMAT);
+        return IntStream.rangeClosed(1, Manifest.NEWEST_FORMAT);
     }
 
     static Stream<String> homes() {
@@ -117,6 +117,18 @@ class StoredFormatsIT {
                 assertFilled(accessor.invoke(stored));
             }
         }
+    }
+
+    @Test
+    void storedTypedRowsAndDifferencesAreServed() throws IOException {
+        unpack(3);
+        try (Jedis client = new Jedis(user.startAgent())) {
+            assertThat(client.get("s:1"))
+                    .isEqualTo(
+                            "{\"b\":true,\"i\":-9007199254740993,\"m\":12.50,\"f\":0.1,\"d\":1.9999999999999998E23,\"day\":\"2024-02-29\",\"at\":\"2024-02-29 12:34:56.5\",\"name\":\"A \\\"n\\\"\",\"x\":\"AP8=\",\"z\":0}");
+            assertThat(client.get("s:4")).isNull();
+        }
+        assertThat(user.run("diff", "t", "--json").succeeds().out()).contains("\"changed\":1");
     }
 
     @Test

@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.common.primitives.Bytes;
 import io.fastload.sst.internal.Checksum;
+import io.fastload.sst.internal.NewestFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -80,7 +81,8 @@ public final class Json {
 
     /** @param name the file's name, for messages */
     public static <T> T readStored(byte[] json, Class<T> type, String name) {
-        return readStored(json, type, name, FORMAT);
+        NewestFormat newest = type.getAnnotation(NewestFormat.class);
+        return readStored(json, type, name, newest == null ? FORMAT : newest.value());
     }
 
     /** @param newest the highest format of this kind of file */

@@ -47,6 +47,7 @@ class DifferenceIT {
                 "''|ttl: 1d|-Dx=y|ttl gives",
                 "ttl: 1d|''|-Dx=y|keys expire",
                 "''|''|--rebuild|--rebuild",
+                "''|''|-Dfastload.format=2|fastload.format",
                 "''|compression: zstd|-Dx=y|compression",
                 "''|prefix: 'u:'|--change-prefix|prefix"
             })
@@ -56,6 +57,7 @@ class DifferenceIT {
         JsonNode summary = home.submit(job(100, id -> id == 5 ? 2 : 1, settings), option);
 
         assertThat(summary.path("whole_because").asText()).contains(reason);
+        assertThat(live().format()).isEqualTo(reason.equals("fastload.format") ? 2 : 3);
         assertThat(summary.path("bytes_written")).isEqualTo(summary.path("bytes"));
         assertThat(counts(summary)).isEqualTo(reason.equals("prefix") ? List.of(100, 0, 100) : List.of(0, 1, 0));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fastload.sst.Json;
 import io.fastload.sst.file.SstFile;
+import io.fastload.sst.internal.NewestFormat;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.routing.SlotSet;
 import io.fastload.sst.storage.DurableFiles;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param names what RocksDB calls each file, by its {@link #id}. Format 1 has none
  * @param slotKeys as counted here; null if they are the manifest's
  */
+@NewestFormat(Manifest.NEWEST_FORMAT)
 record ShardMetadata(
         Manifest manifest,
         SlotSet slots,
@@ -43,8 +45,7 @@ record ShardMetadata(
         return Json.readStored(
                 Files.readAllBytes(folder.resolve(FILE)),
                 ShardMetadata.class,
-                folder.resolve(FILE).toString(),
-                Manifest.NEWEST_FORMAT);
+                folder.resolve(FILE).toString());
     }
 
     void saveIn(Path folder) throws IOException {

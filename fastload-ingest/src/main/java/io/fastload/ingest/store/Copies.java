@@ -72,12 +72,16 @@ final class Copies {
             Shard fresh = disk.install(manifest, slots, present);
             events.accept(String.format(
                     Locale.ROOT,
-                    "%s version %s of %s in %.1f s. It has %,d bytes.",
+                    "%s version %s of %s in %.1f s. It has %,d bytes, of which its load wrote %,d.",
                     repair ? "Repaired" : "Downloaded",
                     version,
                     table,
                     time.elapsed().toMillis() / 1000.0,
-                    manifest.filesFor(slots).stream().mapToLong(SstFile::bytes).sum()));
+                    manifest.filesFor(slots).stream().mapToLong(SstFile::bytes).sum(),
+                    manifest.filesFor(slots).stream()
+                            .filter(file -> file.version().equals(version))
+                            .mapToLong(SstFile::bytes)
+                            .sum()));
             return fresh;
         }
     }

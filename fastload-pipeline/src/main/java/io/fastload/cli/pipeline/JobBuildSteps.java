@@ -19,6 +19,8 @@ import io.fastload.mr.reduce.Report;
 import io.fastload.mr.source.Demand;
 import io.fastload.mr.source.Input;
 import io.fastload.mr.source.Source;
+import io.fastload.sst.FastLoadException;
+import io.fastload.sst.Fault;
 import io.fastload.sst.Store;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.store.Capability;
@@ -41,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a version's files from the job's source, with its engine. */
 final class JobBuildSteps implements BuildSteps {
+    private static final String FORMAT = "fastload.format";
+
     private final Site site;
     private final Order order;
     private final Job job;
@@ -137,10 +141,7 @@ final class JobBuildSteps implements BuildSteps {
         @Override
         public Product build(LoadPlan plan) {
             StoreType store = Stores.of(destination.layout().store());
-            List<String> tooOld = store.can(Capability.LAYERS) ? site.nodes().tooOldForNewVersions() : List.of();
-            String obstacle = tooOld.isEmpty()
-                    ? null
-                    : "the agent of " + String.join(" and of ", tooOld) + " is too old for typed rows and differences";
+            String obstacle = store.can(Capability.LAYERS) ? obstacleToFormat3() : null;
             if (obstacle != null) {
                 progress.note("This load is stored as release 0.1 stores it, because " + obstacle + ".");
             }
@@ -177,6 +178,21 @@ final class JobBuildSteps implements BuildSteps {
                                     ? null
                                     : new SortedRun(built.memberFiles(), 0, 0, destination.expiresAt())),
                     built.runs().written());
+        }
+
+        /** Null if the version may have typed rows and a difference. */
+        private @Nullable String obstacleToFormat3() {
+            String format = site.hadoop().getTrimmed(FORMAT, "3");
+            if (!format.matches("[23]")) {
+                throw new FastLoadException(Fault.USAGE, FORMAT + " must be 2 or 3, and is " + format);
+            }
+            if (format.equals("2")) {
+                return FORMAT + " is 2";
+            }
+            List<String> tooOld = site.nodes().tooOldForNewVersions();
+            return tooOld.isEmpty()
+                    ? null
+                    : "the agent of " + String.join(" and of ", tooOld) + " is too old for typed rows and differences";
         }
 
         /** Looking a merge's keys up in files that are not local means copying those whole, so that is done only for a check that needs it. */

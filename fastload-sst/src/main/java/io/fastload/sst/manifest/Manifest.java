@@ -9,6 +9,7 @@ import io.fastload.sst.Store;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.file.SstFile;
+import io.fastload.sst.internal.NewestFormat;
 import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.Index;
 import io.fastload.sst.layout.KeyPattern;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param floorHour data for an earlier {@link DataHour} comes too late: a full load has covered it, or deletes that followed it are forgotten
  * @param newestHour of the newest data that has been loaded
  */
+@NewestFormat(Manifest.NEWEST_FORMAT)
 public record Manifest(
         TableName table,
         VersionId version,

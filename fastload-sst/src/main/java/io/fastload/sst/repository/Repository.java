@@ -155,8 +155,7 @@ public final class Repository {
             manifest = PARSED.asMap()
                     .computeIfAbsent(
                             ByteBuffer.wrap(json),
-                            bytes -> Json.readStored(
-                                    json, Manifest.class, storage.locate(name), Manifest.NEWEST_FORMAT));
+                            bytes -> Json.readStored(json, Manifest.class, storage.locate(name)));
         } catch (FastLoadException e) {
             throw new FastLoadException(
                     ErrorCode.orGeneral(ErrorCode.VERSION_DAMAGED, e.fault()), e.problem() + CURE, e);

@@ -6,6 +6,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.fastload.ingest.access.Access;
+import io.fastload.ingest.admin.AdminClient;
+import io.fastload.ingest.rollout.Reach;
+import io.fastload.ingest.rollout.Rollout;
+import io.fastload.ingest.rollout.Switches;
+import io.fastload.sst.TableName;
+import io.fastload.sst.log.SiteState;
+import io.fastload.sst.log.TableState;
+import io.fastload.sst.repository.Repository;
+import io.fastload.sst.storage.LocalStorage;
 import io.fastload.tools.benchmark.data.FeatureTable;
 import io.fastload.tools.benchmark.data.Workload;
 import java.io.IOException;
@@ -23,6 +34,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -35,6 +47,9 @@ import redis.clients.jedis.Jedis;
 record Latency(Path launcher, Path folder, int rounds, FeatureTable table) {
     private static final int READS_A_SECOND = 2000;
     private static final Duration IDLE = Duration.ofSeconds(6);
+    /** So long after the swap, reads still count as during the switch. */
+    private static final Duration AFTER = Duration.ofSeconds(1);
+
     private static final Pattern BUCKET =
             Pattern.compile("fastload_read_seconds_bucket\\{.*le=\"([\\d.E-]+|\\+Inf)\"} (\\d+)");
 
@@ -73,16 +88,25 @@ record Latency(Path launcher, Path folder, int rounds, FeatureTable table) {
                     folder.resolve("job.yaml"), nights.get((round + 1) % 2) + "checks: {max_bytes: 1}\n");
             List<String> submit = Stream.concat(site.command("submit", job.toString()).stream(), flags.stream())
                     .toList();
-            checkState(start(submit).waitFor() == 3, "the build was not refused");
+            checkState(
+                    new ProcessBuilder(submit)
+                                    .redirectErrorStream(true)
+                                    .redirectOutput(
+                                            folder.resolve("command.out").toFile())
+                                    .start()
+                                    .waitFor()
+                            == 3,
+                    "the build was not refused");
             new ProcessBuilder("sync").start().waitFor();
             // The machine is still handing back the build's memory.
             Thread.sleep(IDLE.toMillis());
             Map<Object, Long> before = servedFiles();
             Stopwatch clock = Stopwatch.createStarted();
             idle.add(p99(site, client, () -> clock.elapsed().compareTo(IDLE) < 0));
-            Process switching = start(site.command("switch", "passenger", "--force"));
-            busy.add(p99(site, client, switching::isAlive));
-            checkState(switching.exitValue() == 0, "the switch failed");
+            CompletableFuture<Void> switching =
+                    CompletableFuture.runAsync(this::switchToNewest, task -> new Thread(task).start());
+            busy.add(p99(site, client, () -> !switching.isDone()));
+            switching.join();
             downloaded.add(Maps.difference(servedFiles(), before).entriesOnlyOnLeft().values().stream()
                             .mapToLong(Long::longValue)
                             .sum()
@@ -174,12 +198,16 @@ record Latency(Path launcher, Path folder, int rounds, FeatureTable table) {
         throw new IllegalStateException("the node has timed no reads");
     }
 
-    /** At the lowest priority, since on a real site commands run on another machine than the node. */
-    private Process start(List<String> command) throws IOException {
-        return new ProcessBuilder(Stream.concat(Stream.of("chrt", "--idle", "0"), command.stream())
-                        .toList())
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("command.out").toFile())
-                .start();
+    /** What the switch command does. On a real site that starts its JVM on another machine than the node, and here it would take both cores. */
+    private void switchToNewest() {
+        Repository repository = new Repository(new LocalStorage(folder.resolve("repository")));
+        SiteState state = repository.log().read();
+        TableState known = state.require(new TableName("passenger"));
+        Reach reach = new Reach(
+                node -> new AdminClient(node.admin(), node.id(), state.site(), Access.OPEN),
+                task -> new Thread(task).start());
+        new Switches(new Rollout(repository, reach, System.err::println))
+                .switchTo(Map.of(known.name(), known.newestFirst().get(0)), true);
+        Uninterruptibles.sleepUninterruptibly(AFTER);
     }
 }

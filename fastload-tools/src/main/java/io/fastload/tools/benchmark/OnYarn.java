@@ -27,7 +27,7 @@ record OnYarn(Path launcher, Path inputs, Race race, FeatureTable table, Path se
     private static final String OUTPUT = HDFS + "/output";
     /** What the textbook job needs, and the cluster lacks. */
     private static final Pattern SHIPPED = Pattern.compile(
-            ".*/(fastload-tools|rocksdbjni|orc-|hive-storage-api|aircompressor|protobuf-java|threeten-extra)[^/]*\\.jar");
+            ".*/(fastload-tools|rocksdbjni|orc-|hive-storage-api|aircompressor|protobuf-java|threeten-extra|zstd-jni)[^/]*\\.jar");
 
     void run() throws IOException, InterruptedException {
         try (FileSystem hdfs = FileSystem.newInstance(URI.create(HDFS), new Configuration())) {
