@@ -89,7 +89,7 @@ public final class Build {
                     input,
                     new Sharing(
                             sharing.repository,
-                            DifferencePlan.whole("the live version's files are damaged"),
+                            DifferencePlan.whole("the live version's files are damaged or cannot be read"),
                             sharing.folder));
         }
     }

@@ -73,14 +73,20 @@ class DifferenceIT {
         assertThat(home.get("t:50")).isEqualTo("{\"rating\":5}");
     }
 
-    @Test
-    void damageToTheLiveVersionMakesTheNextLoadWhole() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"flipped", "missing", "unreadable"})
+    void damageToTheLiveVersionMakesTheNextLoadWhole(String damage) throws IOException {
         home.submit(job(100, id -> 1, ""));
         Path file = home.stored(
                 "tables/t/" + live().version() + "/" + live().files().get(0).name());
         byte[] bytes = Files.readAllBytes(file);
         bytes[20] ^= 1;
-        Files.write(file, bytes);
+        Files.delete(file);
+        if (damage.equals("flipped")) {
+            Files.write(file, bytes);
+        } else if (damage.equals("unreadable")) {
+            Files.createDirectory(file);
+        }
 
         JsonNode summary = home.submit(job(100, id -> id == 5 ? 2 : 1, ""));
 

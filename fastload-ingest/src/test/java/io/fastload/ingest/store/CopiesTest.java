@@ -65,7 +65,9 @@ class CopiesTest {
         assertThat(events)
                 .map(event -> event.replaceFirst(" .*", ""))
                 .containsExactly("Downloaded", "Swapped", "Downloaded", "Swapped");
-        assertThat(events.get(0)).matches("Downloaded version " + old + " of t in [\\d.]+ s. It has [\\d,]+ bytes.");
+        assertThat(events.get(0))
+                .matches("Downloaded version " + old
+                        + " of t in [\\d.]+ s. It has ([\\d,]+) bytes, of which its load wrote \\1.");
         assertThat(events.get(3)).endsWith(", from " + old + ".");
     }
 

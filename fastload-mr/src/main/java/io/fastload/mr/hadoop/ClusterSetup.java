@@ -65,8 +65,8 @@ final class ClusterSetup {
         HadoopSettings.choose(configuration, MRJobConfig.SHUFFLE_MERGE_PERCENT, 0.9);
         HadoopSettings.choose(configuration, MRJobConfig.SHUFFLE_MEMORY_LIMIT_PERCENT, 0.3);
         HadoopSettings.choose(configuration, MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 1.0);
-        // So that a mapper's output fits its buffer, and is written once.
-        return new Sizing.Room(1, outputBuffer * 4 / 5, outputBuffer / 8, 1, 1024 * MIB, reduceHeap / 7);
+        // So that a mapper's output fits its buffer and is written once, and a reducer's input stays in memory.
+        return new Sizing.Room(1, outputBuffer * 4 / 5, outputBuffer / 8, 1, reduceHeap / 4, reduceHeap / 7);
     }
 
     private static long fitHeap(Configuration configuration, String containerSetting, String optionsSetting) {

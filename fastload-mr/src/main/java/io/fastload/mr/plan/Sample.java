@@ -104,11 +104,11 @@ public final class Sample {
     /** Evenly spaced through the input's bytes. A file that cannot be entered in the middle gets one probe, at its start. */
     private static List<Probe> probes(Input input) {
         boolean columnar = input.files().stream().anyMatch(file -> file.format().isColumnar());
-        long count = Math.min(
-                columnar
-                        ? MOST_COLUMNAR_PROBES
-                        : Longs.constrainToRange(input.bytes() / LARGE_STRIDE, FEWEST_PROBES, MOST_PROBES),
-                input.files().size() + input.bytes() / (columnar ? LARGE_STRIDE : BYTES_PER_PROBE));
+        long count = columnar
+                ? Math.min(MOST_COLUMNAR_PROBES, Math.max(input.files().size(), input.bytes() / LARGE_STRIDE))
+                : Math.min(
+                        Longs.constrainToRange(input.bytes() / LARGE_STRIDE, FEWEST_PROBES, MOST_PROBES),
+                        input.files().size() + input.bytes() / BYTES_PER_PROBE);
         double spacing = (double) input.bytes() / count;
         List<Probe> probes = new ArrayList<>();
         long before = 0;

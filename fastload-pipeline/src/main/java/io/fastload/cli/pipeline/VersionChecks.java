@@ -138,7 +138,8 @@ final class VersionChecks {
                         ? "the version could not be compared with the live one"
                         : "the values of " + Units.count(changes.changed(), "key") + " of " + Units.count(keysBefore())
                                 + " would change")
-                + ", and checks.max_changed is " + limit));
+                + ", and checks.max_changed is " + limit
+                + (changes == null ? ". To compare again, add --rebuild" : "")));
     }
 
     /** Half of an export of lists may still have all their keys. */

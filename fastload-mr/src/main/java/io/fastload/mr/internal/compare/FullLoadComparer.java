@@ -1,5 +1,6 @@
 package io.fastload.mr.internal.compare;
 
+import io.fastload.sst.FastLoadException;
 import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.layout.StoredValue;
 import io.fastload.sst.plan.internal.Comparison;
@@ -116,7 +117,11 @@ final class FullLoadComparer implements Comparer {
         byte @Nullable [] key() {
             if (taken) {
                 taken = false;
-                more = cursor.next();
+                try {
+                    more = cursor.next();
+                } catch (FastLoadException e) {
+                    throw LiveFiles.unreadable(e);
+                }
             }
             return more ? cursor.key() : null;
         }

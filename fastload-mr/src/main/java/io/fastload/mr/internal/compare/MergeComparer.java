@@ -1,5 +1,6 @@
 package io.fastload.mr.internal.compare;
 
+import io.fastload.sst.FastLoadException;
 import io.fastload.sst.internal.row.RowSchemas;
 import io.fastload.sst.internal.store.Encoding;
 import io.fastload.sst.layout.StoredValue;
@@ -30,7 +31,12 @@ final class MergeComparer implements Comparer {
     public void write(byte[] bytes, int key, int keyLength, int valueLength) throws IOException, InterruptedException {
         int value = key + keyLength;
         if (!StoredValue.isPage(bytes[value])) {
-            StoredValue old = before.get(Arrays.copyOfRange(bytes, key, value));
+            StoredValue old;
+            try {
+                old = before.get(Arrays.copyOfRange(bytes, key, value));
+            } catch (FastLoadException e) {
+                throw LiveFiles.unreadable(e);
+            }
             if (old == null || before.hour() <= hour) {
                 counter.count(old, new StoredValue(Arrays.copyOfRange(bytes, value, value + valueLength), schemas));
             }

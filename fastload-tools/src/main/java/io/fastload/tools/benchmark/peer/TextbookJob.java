@@ -76,6 +76,7 @@ public final class TextbookJob {
         configuration.set(
                 "tmpjars", "file:" + System.getProperty("textbook.jars").replace(",", ",file:"));
         configuration.setBoolean(MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST, true);
+        configuration.set(MRJobConfig.MR_AM_COMMAND_OPTS, "-Xmx1g --add-opens=java.base/java.lang=ALL-UNNAMED");
         configuration.setInt(MRJobConfig.MAP_MEMORY_MB, 2048);
         configuration.setInt(MRJobConfig.REDUCE_MEMORY_MB, 2048);
         configuration.setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0.7f);
