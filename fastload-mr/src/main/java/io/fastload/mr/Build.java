@@ -63,7 +63,7 @@ public final class Build {
 
     /** Builds from a source's planned input. After a failure the caller removes the version's folder. */
     public Built from(Source source, Input input) {
-        return from(source, input, new Sharing("", DifferencePlan.NONE, folding -> {
+        return from(source, input, new Sharing("", DifferencePlan.NONE, Long.MAX_VALUE, folding -> {
             throw new IllegalStateException("a load that shares nothing has nothing to fold");
         }));
     }
@@ -72,8 +72,9 @@ public final class Build {
      * What a build compares itself with.
      *
      * @param repository the location of that
+     * @param mostBytes that the version may have
      */
-    public record Sharing(String repository, DifferencePlan plan, Layers.Folder folder) {}
+    public record Sharing(String repository, DifferencePlan plan, long mostBytes, Layers.Folder folder) {}
 
     /** As {@link #from(Source, Input)}, and counts what changes. Damage to the live version only keeps it from doing that. */
     public Built from(Source source, Input input, Sharing sharing) {
@@ -90,6 +91,7 @@ public final class Build {
                     new Sharing(
                             sharing.repository,
                             DifferencePlan.whole("the live version's files are damaged or cannot be read"),
+                            sharing.mostBytes,
                             sharing.folder));
         }
     }
@@ -124,14 +126,15 @@ public final class Build {
         Report first = engine.run(input, recipe, comparedWith(sharing.plan.table(), sharing), progress);
         requireAgreement(
                 first.tally(), ErrorCode.DUPLICATE_KEYS, "duplicate keys: ", "rows with different values", advice());
-        PassRuns table = PassRuns.of(first, recipe, destination.expiresAt(), sharing.plan.table(), sharing.folder);
-        Written written = new Written(
-                destination.compression(),
-                sharing.plan.table() == null ? null : first.compared().changes(),
-                table.wholeBecause() == null ? sharing.plan.wholeBecause() : table.wholeBecause(),
-                first.firstKey());
+        PassRuns table = new PassRuns(first, recipe, destination.expiresAt(), sharing.plan.table(), sharing.folder);
         if (recipe.next().isEmpty()) {
-            return Built.of(input, recipe, first, null, new Built.Runs(table.runs(), List.of(), written));
+            keepWithinLimit(List.of(table), sharing);
+            return Built.of(
+                    input,
+                    recipe,
+                    first,
+                    null,
+                    new Built.Runs(table.runs(), List.of(), written(first, table, sharing)));
         }
         Comparison indexes = table.wholeBecause() == null ? sharing.plan.indexes() : null;
         Input handedOver = HandoverFormat.inputIn(folder, configuration);
@@ -155,17 +158,38 @@ public final class Build {
         for (InputFile file : handedOver.files()) {
             fileSystem.delete(new Path(file.path()), false);
         }
-        List<SortedRun> others = PassRuns.of(
-                        second, recipe.next().get(), destination.expiresAt(), indexes, sharing.folder)
-                .runs();
+        PassRuns others = new PassRuns(second, recipe.next().get(), destination.expiresAt(), indexes, sharing.folder);
+        keepWithinLimit(List.of(table, others), sharing);
+        Written written = written(first, table, sharing);
         return Built.of(
                 input,
                 recipe,
                 first,
                 second,
                 recipe.handsOverIndexKeys()
-                        ? new Built.Runs(table.runs(), others, written)
-                        : new Built.Runs(others, List.of(), written));
+                        ? new Built.Runs(table.runs(), others.runs(), written)
+                        : new Built.Runs(others.runs(), List.of(), written));
+    }
+
+    /** What shared files hold besides must not fail a check that the whole load would pass. */
+    private static void keepWithinLimit(List<PassRuns> passes, Sharing sharing) {
+        Comparison comparison = sharing.plan.table();
+        long kept = comparison == null
+                ? 0
+                : comparison.kept().stream().mapToLong(SortedRun::bytes).sum();
+        if (passes.stream().mapToLong(PassRuns::bytes).sum() + kept > sharing.mostBytes) {
+            passes.forEach(pass ->
+                    pass.makeWhole("with the files that it would share, the version would be over checks.max_bytes"));
+        }
+    }
+
+    private Written written(Report first, PassRuns table, Sharing sharing) {
+        return new Written(
+                destination.compression(),
+                sharing.plan.table() == null ? null : first.compared().changes(),
+                null,
+                table.wholeBecause() == null ? sharing.plan.wholeBecause() : table.wholeBecause(),
+                first.firstKey());
     }
 
     private Destination comparedWith(@Nullable Comparison comparison, Sharing sharing) {

@@ -2,10 +2,7 @@ package io.fastload.mr;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
 
-import com.google.common.collect.Lists;
 import io.fastload.mr.internal.compare.Compared;
 import io.fastload.mr.merge.Folding;
 import io.fastload.mr.merge.Layers;
@@ -19,29 +16,29 @@ import io.fastload.sst.plan.internal.Comparison;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The sorted runs that hold one pass's entries, as yet for no hour: its own files, or the shared runs and its difference from them.
- *
- * @param wholeBecause null unless it could have shared runs, and does not
- */
-record PassRuns(List<SortedRun> runs, @Nullable String wholeBecause) {
-    /**
-     * Where a difference turns out not to be the cheaper after tasks have written theirs, it has their spans folded.
-     *
-     * @param comparison what the pass compared with
-     */
-    static PassRuns of(
+/** The sorted runs that hold one pass's entries, as yet for no hour: its own files, or the shared runs and its difference from them. */
+final class PassRuns {
+    private final Report report;
+    private final List<RowSchema> schemas;
+    private final Layers.Folder folder;
+    private final List<SortedRun> runs = new ArrayList<>();
+    private boolean shares;
+    private @Nullable String wholeBecause;
+
+    /** @param comparison what the pass compared with */
+    PassRuns(
             Report report,
             Recipe recipe,
             @Nullable Instant expiresAt,
             @Nullable Comparison comparison,
             Layers.Folder folder) {
-        List<RowSchema> own = recipe.rowSchema().stream().toList();
+        this.report = report;
+        this.folder = folder;
+        schemas = recipe.rowSchema().stream().toList();
         Compared compared = report.compared();
         long inFiles = report.files().stream().mapToLong(SstFile::keys).sum();
         checkState(
@@ -50,32 +47,59 @@ record PassRuns(List<SortedRun> runs, @Nullable String wholeBecause) {
                 compared.entries(),
                 inFiles);
         if (comparison == null || compared.partial().isEmpty()) {
-            return new PassRuns(List.of(base(report.files(), own, expiresAt)), compared.objection());
+            runs.add(base(report.files(), schemas, expiresAt));
+            wholeBecause = compared.objection();
+            return;
         }
-        Map<Boolean, List<SstFile>> partial = report.files().stream()
-                .collect(partitioningBy(
-                        file -> compared.partial().stream().anyMatch(span -> span.contains(file.firstKey()))));
-        List<SortedRun> runs = new ArrayList<>(Lists.transform(comparison.shared(), run -> run.at(DataHour.UNDATED)));
-        List<SstFile> difference = requireNonNull(partial.get(true));
+        shares = true;
+        comparison.shared().forEach(run -> runs.add(run.at(DataHour.UNDATED)));
+        List<SstFile> difference =
+                report.files().stream().filter(this::isPartial).toList();
         if (!difference.isEmpty()) {
-            runs.add(new SortedRun(difference, DataHour.UNDATED, DataHour.UNDATED, null, own, true, true));
+            runs.add(new SortedRun(difference, DataHour.UNDATED, DataHour.UNDATED, null, schemas, true, true));
         }
-        Optional<String> objection = compared.sizes().objection().or(() -> Optional.ofNullable(compared.objection()));
-        if (objection.isEmpty()) {
-            return new PassRuns(runs, null);
+        compared.sizes()
+                .objection()
+                .or(() -> Optional.ofNullable(compared.objection()))
+                .ifPresent(this::makeWhole);
+    }
+
+    List<SortedRun> runs() {
+        return List.copyOf(runs);
+    }
+
+    long bytes() {
+        return runs.stream().mapToLong(SortedRun::bytes).sum();
+    }
+
+    /** Null unless it could have shared runs, and does not. */
+    @Nullable
+    String wholeBecause() {
+        return wholeBecause;
+    }
+
+    /** Folds the spans for which tasks wrote only a difference, if there are any. */
+    void makeWhole(String because) {
+        if (!shares) {
+            return;
         }
-        Folding folding = Folding.ofSpans(runs, compared.partial());
+        Folding folding = Folding.ofSpans(runs(), report.compared().partial());
         SortedRun folded = folding.result(folder.fold(folding));
-        return new PassRuns(
-                List.of(base(
-                        Stream.concat(requireNonNull(partial.get(false)).stream(), folded.files().stream())
-                                .sorted(comparing(SstFile::firstKey))
-                                .toList(),
-                        Stream.concat(own.stream(), folded.schemas().stream())
-                                .distinct()
-                                .toList(),
-                        null)),
-                objection.get());
+        runs.clear();
+        runs.add(base(
+                Stream.concat(report.files().stream().filter(file -> !isPartial(file)), folded.files().stream())
+                        .sorted(comparing(SstFile::firstKey))
+                        .toList(),
+                Stream.concat(schemas.stream(), folded.schemas().stream())
+                        .distinct()
+                        .toList(),
+                null));
+        shares = false;
+        wholeBecause = because;
+    }
+
+    private boolean isPartial(SstFile file) {
+        return report.compared().partial().stream().anyMatch(span -> span.contains(file.firstKey()));
     }
 
     private static SortedRun base(List<SstFile> files, List<RowSchema> schemas, @Nullable Instant expiresAt) {

@@ -48,6 +48,7 @@ class DifferenceIT {
                 "ttl: 1d|''|-Dx=y|keys expire",
                 "''|''|--rebuild|--rebuild",
                 "''|''|-Dfastload.format=2|fastload.format",
+                "''|checks: {max_bytes: 3kB}|-Dx=y|max_bytes",
                 "''|compression: zstd|-Dx=y|compression",
                 "''|prefix: 'u:'|--change-prefix|prefix"
             })
@@ -149,6 +150,27 @@ class DifferenceIT {
             assertThat(base.next()).isTrue();
             assertThat(base.value()).hasToString("{\"rating\":1}");
         }
+    }
+
+    @Test
+    void countsFromAVersionThatIsNoLongerLivePassNoCheck() throws IOException {
+        home.submit(job(100, id -> 5, ""));
+        home.submit(job(100, id -> 0, ""));
+        home.run("hold", "t").exits(0);
+        String job = job(101, id -> 0, "checks: {max_changed: 10%}");
+        assertThat(counts(home.submit(job))).containsExactly(1, 0, 0);
+        home.run("rollback", "t").exits(0);
+
+        home.run("submit", job).exits(3, "could not be compared", "--rebuild");
+    }
+
+    @Test
+    void aBuildIsNotReusedForAnotherFormat() throws IOException {
+        String job = job(100, id -> 1, "");
+        home.submit(job);
+        assertThat(home.submit(job, "-Dfastload.format=2").path("reused").asBoolean())
+                .isFalse();
+        assertThat(live().format()).isEqualTo(2);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.fastload.cli.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
 import io.fastload.cli.config.Job;
@@ -21,6 +22,7 @@ import io.fastload.mr.source.Input;
 import io.fastload.mr.source.Source;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
+import io.fastload.sst.Json;
 import io.fastload.sst.Store;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.store.Capability;
@@ -53,6 +55,9 @@ final class JobBuildSteps implements BuildSteps {
     /** Of the input as first planned, which is how a rerun will see it. */
     private @Nullable String firstDigest;
 
+    /** Why the version may have no typed rows and no difference, if it may not. */
+    private @Nullable String obstacle;
+
     JobBuildSteps(Site site, Order order, VersionId version, Progress progress) {
         this.site = site;
         this.order = order;
@@ -79,6 +84,7 @@ final class JobBuildSteps implements BuildSteps {
 
     @Override
     public <T> T withSource(Function<Planned, T> use) throws IOException {
+        obstacle = Stores.of(site.settings().store()).can(Capability.LAYERS) ? obstacleToFormat3() : null;
         // The same name every time, so that the next load removes what a killed one staged.
         String stagingName = "fastload-" + job.table() + "-"
                 + Hashing.sha256()
@@ -95,6 +101,21 @@ final class JobBuildSteps implements BuildSteps {
                 return use.apply(new PlannedJob(source, input, firstDigest, destination(scratch)));
             }));
         }
+    }
+
+    /** Null if the version may have typed rows and a difference. */
+    private @Nullable String obstacleToFormat3() {
+        String format = site.hadoop().getTrimmed(FORMAT, "3");
+        if (!format.matches("[23]")) {
+            throw new FastLoadException(Fault.USAGE, FORMAT + " must be 2 or 3, and is " + format);
+        }
+        if (format.equals("2")) {
+            return FORMAT + " is 2";
+        }
+        List<String> tooOld = site.nodes().tooOldForNewVersions();
+        return tooOld.isEmpty()
+                ? null
+                : "the agent of " + String.join(" and of ", tooOld) + " is too old for typed rows and differences";
     }
 
     private Destination destination(Scratch scratch) {
@@ -130,7 +151,7 @@ final class JobBuildSteps implements BuildSteps {
 
         @Override
         public String digest() {
-            return digest;
+            return digest.isEmpty() || obstacle == null ? digest : digest + "-2";
         }
 
         @Override
@@ -141,9 +162,16 @@ final class JobBuildSteps implements BuildSteps {
         @Override
         public Product build(LoadPlan plan) {
             StoreType store = Stores.of(destination.layout().store());
-            String obstacle = store.can(Capability.LAYERS) ? obstacleToFormat3() : null;
             if (obstacle != null) {
-                progress.note("This load is stored as release 0.1 stores it, because " + obstacle + ".");
+                boolean keepsFormat3 = job.merges()
+                        ? plan.baselineManifest()
+                                .filter(parent -> parent.format() > Json.FORMAT)
+                                .isPresent()
+                        : plan.kept().stream().anyMatch(run -> !run.schemas().isEmpty());
+                progress.note("This load is stored as release 0.1 stores it, because " + obstacle + "."
+                        + (keepsFormat3
+                                ? " Release 0.1 still cannot read the version, which keeps typed rows or a difference of earlier loads."
+                                : ""));
             }
             Built built = new Build(
                             job.rules(),
@@ -156,12 +184,13 @@ final class JobBuildSteps implements BuildSteps {
                             input,
                             new Build.Sharing(
                                     site.repository().location(),
-                                    store.can(Capability.DIFF) ? comparisons(plan, obstacle) : DifferencePlan.NONE,
+                                    store.can(Capability.DIFF) ? comparisons(plan) : DifferencePlan.NONE,
+                                    requireNonNullElse(job.checks().maxBytes(), Long.MAX_VALUE),
                                     fold));
             Report indexFiles = built.indexFiles();
             List<SortedRun> indexRuns = built.runs().indexes();
             return new Product(
-                    Origins.of(order, built, digest, plan.baselineManifest()),
+                    Origins.of(order, built, digest(), plan.baselineManifest()),
                     built.accounting(),
                     built.runs().table(),
                     built.slotKeys(),
@@ -180,23 +209,8 @@ final class JobBuildSteps implements BuildSteps {
                     built.runs().written());
         }
 
-        /** Null if the version may have typed rows and a difference. */
-        private @Nullable String obstacleToFormat3() {
-            String format = site.hadoop().getTrimmed(FORMAT, "3");
-            if (!format.matches("[23]")) {
-                throw new FastLoadException(Fault.USAGE, FORMAT + " must be 2 or 3, and is " + format);
-            }
-            if (format.equals("2")) {
-                return FORMAT + " is 2";
-            }
-            List<String> tooOld = site.nodes().tooOldForNewVersions();
-            return tooOld.isEmpty()
-                    ? null
-                    : "the agent of " + String.join(" and of ", tooOld) + " is too old for typed rows and differences";
-        }
-
         /** Looking a merge's keys up in files that are not local means copying those whole, so that is done only for a check that needs it. */
-        private DifferencePlan comparisons(LoadPlan plan, @Nullable String obstacle) {
+        private DifferencePlan comparisons(LoadPlan plan) {
             if (!job.merges()) {
                 return DifferencePlan.ofFullLoad(
                         plan, new DifferencePlan.Files(job.compression(), Recipe.indexesOf(job.rules()), obstacle));

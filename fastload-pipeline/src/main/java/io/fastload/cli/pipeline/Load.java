@@ -22,7 +22,6 @@ import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.Accounting;
-import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.read.VersionReader;
@@ -111,7 +110,8 @@ final class Load {
         Optional<VersionChecks.Baseline> baseline = plan.baseline()
                 .map(before -> new VersionChecks.Baseline(
                         before, plan.baselineManifest().orElse(null)));
-        TableState after = release(made.manifest(), new VersionChecks(job.checks(), made.manifest(), baseline));
+        VersionChecks checks = new VersionChecks(job.checks(), made.manifest(), baseline);
+        TableState after = release(made.manifest(), checks);
 
         Version kept = after.require(made.manifest().version());
         return new Outcome(
@@ -122,12 +122,7 @@ final class Load {
                 kept.keyCount(made.manifest())
                         .filter(keys -> Stores.of(after.store()).can(Capability.WHOLE_TABLE))
                         .orElse(null),
-                state.table(table)
-                                .flatMap(known -> known.version(kept.id()))
-                                .filter(before -> before.stage() == Version.Stage.SERVED)
-                                .isPresent()
-                        ? KeyChanges.NONE
-                        : made.manifest().written().changes(),
+                checks.changes(),
                 kept.id().equals(version) ? made.manifest().bytesWritten() : 0);
     }
 

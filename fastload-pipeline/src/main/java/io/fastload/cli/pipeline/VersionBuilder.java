@@ -97,7 +97,8 @@ final class VersionBuilder {
                 earlier.parts(),
                 new Written(
                         before.baseCompression(),
-                        earlier.version().equals(plan.base()) ? KeyChanges.NONE : before.changes(),
+                        earlier.version().equals(plan.base()) ? KeyChanges.NONE : before.changesFrom(plan.base()),
+                        null,
                         null,
                         before.firstKey()));
     }
@@ -106,6 +107,7 @@ final class VersionBuilder {
     private Written written(BuildSteps.Product product) {
         Written own = product.written();
         Optional<Manifest> before = plan.baselineManifest();
+        VersionId baseline = plan.baseline().map(Version::id).orElse(null);
         KeyChanges changes = own.changes();
         if (changes == null
                 && Stores.of(product.parts().store()).can(Capability.DIFF)
@@ -121,8 +123,12 @@ final class VersionBuilder {
         }
         return job.merges()
                 ? new Written(
-                        before.map(Manifest::written).orElse(own).baseCompression(), changes, null, own.firstKey())
-                : new Written(own.baseCompression(), changes, own.wholeBecause(), own.firstKey());
+                        before.map(Manifest::written).orElse(own).baseCompression(),
+                        changes,
+                        baseline,
+                        null,
+                        own.firstKey())
+                : new Written(own.baseCompression(), changes, baseline, own.wholeBecause(), own.firstKey());
     }
 
     /** Puts the load's own rows together with what is kept of the versions before it. */

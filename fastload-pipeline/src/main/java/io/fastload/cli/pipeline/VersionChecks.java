@@ -10,6 +10,7 @@ import io.fastload.cli.config.Limit;
 import io.fastload.cli.terminal.Units;
 import io.fastload.rules.Spelling;
 import io.fastload.sst.ErrorCode;
+import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.layout.Index;
@@ -126,9 +127,18 @@ final class VersionChecks {
         return List.of();
     }
 
+    /** Null if they are not known. A reused build may have been compared with a version that has since been replaced. */
+    @Nullable
+    KeyChanges changes() {
+        VersionId before = baseline.map(known -> known.version().id()).orElse(null);
+        return manifest.version().equals(before)
+                ? KeyChanges.NONE
+                : manifest.written().changesFrom(before);
+    }
+
     private List<Objection> ofChanges() {
         Limit limit = checks.maxChanged();
-        KeyChanges changes = manifest.written().changes();
+        KeyChanges changes = changes();
         if (limit == null
                 || baseline.isEmpty()
                 || (changes != null && !limit.isExceeded(changes.changed(), keysBefore()))) {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
 
 /**
  * The schemas for a file that is read by itself. They are in its folder's shard.json or manifest.json, or in the manifest of
@@ -43,8 +44,10 @@ final class SchemasNearby implements RowSchemas {
             }
             for (Path version : DurableFiles.children(file.resolveSibling(".."))) {
                 Path manifest = version.resolve("manifest.json");
-                if (Files.exists(manifest)) {
+                try {
                     runs.addAll(read(manifest, Manifest.class).runs());
+                } catch (IOException | FastLoadException e) {
+                    LoggerFactory.getLogger(SchemasNearby.class).debug("Passing over {}", manifest, e);
                 }
             }
         } catch (IOException e) {

@@ -13,7 +13,7 @@ public interface TaskOutput {
     /** A folder for the files that are being written, since RocksDB writes only to a local disk. */
     Path localFolder();
 
-    /** Makes a finished file in the local folder part of the output. It is called on another thread than the task's. */
+    /** Makes a finished file in the local folder part of the output. It is called on other threads than the task's. */
     void keep(Path file) throws IOException;
 
     /** The files of a table's other versions. */

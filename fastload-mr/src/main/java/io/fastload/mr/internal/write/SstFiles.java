@@ -26,15 +26,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's SST files. A new one starts at the target size and at each boundary of the routing table. */
 final class SstFiles implements Closeable {
+    private static final int MOST_UNFINISHED = 3;
+
     private final Output plan;
     private final StoreLayout layout;
     private final TaskOutput output;
 
-    /** Finishing a file and verifying it wait for the disk, so the next one is written meanwhile. */
-    private final ExecutorService finisher = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
-            .setDaemon(true)
-            .setNameFormat("sst-finisher")
-            .build());
+    /** Finishing a file and verifying it wait for the disk, so later ones are written meanwhile. */
+    private final ExecutorService finisher = Executors.newFixedThreadPool(
+            MOST_UNFINISHED,
+            new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("sst-finisher")
+                    .build());
 
     private final List<Future<SstFile>> files = new ArrayList<>();
     private @Nullable SstWriter writer;
@@ -93,8 +97,8 @@ final class SstFiles implements Closeable {
         if (writer == null) {
             return;
         }
-        if (!files.isEmpty()) {
-            await(files.get(files.size() - 1));
+        if (files.size() >= MOST_UNFINISHED) {
+            await(files.get(files.size() - MOST_UNFINISHED));
         }
         SstWriter full = writer;
         writer = null;

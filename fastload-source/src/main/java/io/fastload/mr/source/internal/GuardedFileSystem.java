@@ -47,6 +47,9 @@ public final class GuardedFileSystem extends FilterFileSystem {
     }
 
     private static final class Stream extends FSInputStream {
+        /** For each read of a local file, Java allocates native memory of the length asked for. Small amounts are reused, and stay in the cache. */
+        private static final int MOST_PER_READ = 64 << 10;
+
         private final FSDataInputStream in;
 
         Stream(FSDataInputStream in) {
@@ -60,7 +63,7 @@ public final class GuardedFileSystem extends FilterFileSystem {
 
         @Override
         public int read(byte[] out, int start, int length) throws IOException {
-            return marking(() -> in.read(out, start, length));
+            return marking(() -> in.read(out, start, Math.min(length, MOST_PER_READ)));
         }
 
         @Override

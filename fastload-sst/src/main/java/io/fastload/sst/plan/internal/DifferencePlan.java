@@ -51,10 +51,7 @@ public record DifferencePlan(
 
     public static DifferencePlan ofFullLoad(LoadPlan plan, Files files) {
         LoadRequest load = plan.request();
-        List<SortedRun> kept = plan.under().stream()
-                .flatMap(under -> under.runs().stream())
-                .filter(run -> run.newestHour() > plan.keepAfter())
-                .toList();
+        List<SortedRun> kept = plan.kept();
         Manifest live = plan.baselineManifest().orElse(null);
         if (plan.baseline().isEmpty()) {
             return kept.isEmpty()

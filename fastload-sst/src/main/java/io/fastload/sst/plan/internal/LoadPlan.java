@@ -12,9 +12,11 @@ import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.DataHour;
 import io.fastload.sst.manifest.Manifest;
+import io.fastload.sst.manifest.SortedRun;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -169,6 +171,14 @@ public final class LoadPlan {
     public Optional<Manifest> under() {
         return parentManifest.filter(
                 manifest -> superseding().isEmpty() && manifest.keyPattern().equals(load.keys()));
+    }
+
+    /** The runs of {@link #under} that have such merges. */
+    public List<SortedRun> kept() {
+        return under().stream()
+                .flatMap(manifest -> manifest.runs().stream())
+                .filter(run -> run.newestHour() > keepAfter())
+                .toList();
     }
 
     /** A load with no date counts as yesterday's in UTC, so that it keeps the same merges on every machine. */
