@@ -146,16 +146,7 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
                         "bytes",
                         Units.bytes(manifest.bytes()) + " in "
                                 + Units.count(manifest.files().size(), "file"))
-                .row(
-                        "",
-                        "written",
-                        Units.bytes(outcome.bytesWritten())
-                                + wholeBecause()
-                                        .map(reason -> ": the whole table, because " + reason)
-                                        .orElse(
-                                                outcome.bytesWritten() < manifest.bytes()
-                                                        ? ". The rest was in the repository already"
-                                                        : ""))
+                .row("", "written", written())
                 .row(
                         "",
                         "seconds",
@@ -172,6 +163,16 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
             lines.addAll(List.of("To read a key:", "  " + getLine(manifest, call)));
         }
         return lines;
+    }
+
+    private String written() {
+        return Units.bytes(outcome.bytesWritten())
+                + wholeBecause()
+                        .map(reason -> ": the whole table, because " + reason)
+                        .orElse(
+                                outcome.bytesWritten() < outcome.manifest().bytes()
+                                        ? ". The rest was in the repository already"
+                                        : "");
     }
 
     private Optional<String> wholeBecause() {
