@@ -33,7 +33,9 @@ class CommandsIT {
                 .succeeds();
 
         assertThat(submit.out())
-                .containsPattern("rows +5\n +keys +5\n +duplicates +0\n +bad rows +0\n +bytes .*\n +seconds +plan");
+                .containsPattern(
+                        "rows +5\n +keys +5\n +changes +5 added, 0 changed, 0 removed\n +duplicates +0\n +bad rows +0\n"
+                                + " +bytes .*\n +written .*\n +seconds +plan");
         assertThat(submit.err()).contains("map", "ingest").doesNotContain("\r", "\033");
         assertThat(user.shell(Iterables.getLast(submit.out().lines().toList()))
                         .succeeds()

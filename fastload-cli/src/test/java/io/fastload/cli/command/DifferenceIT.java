@@ -165,6 +165,16 @@ class DifferenceIT {
     }
 
     @Test
+    void aBuildForAnotherDateIsCountedWithTheMergesThatThenStay() throws IOException {
+        home.submit(job(100, id -> 5, ""), "--date", "2024-03-06");
+        home.submit(job(30, id -> 0, "mode: merge"), "--date", "2024-03-07", "--hour", "2");
+        String job = job(100, id -> 5, "checks: {max_changed: 10%}");
+        home.run("submit", job, "--date", "2024-03-08").exits(3, "30 keys");
+
+        assertThat(counts(home.submit(job, "--date", "2024-03-06"))).containsExactly(0, 0, 0);
+    }
+
+    @Test
     void aBuildIsNotReusedForAnotherFormat() throws IOException {
         String job = job(100, id -> 1, "");
         home.submit(job);

@@ -56,7 +56,10 @@ final class VersionBuilder {
     }
 
     private Made obtain(BuildSteps.Planned source) {
-        Optional<LoadPlan.Reuse> reuse = plan.reuse(source.digest());
+        Optional<LoadPlan.Reuse> reuse = plan.reuse(source.digest())
+                .filter(found -> found instanceof LoadPlan.Reuse.Whole
+                        || job.checks().maxChanged() == null
+                        || changesOfRedating(found.manifest()) != null);
         Optional<Manifest> earlier = reuse.map(LoadPlan.Reuse::manifest);
         if (reuse.filter(LoadPlan.Reuse.Whole.class::isInstance).isPresent()) {
             return new Made(earlier.orElseThrow(), true, source.input());
@@ -95,12 +98,17 @@ final class VersionBuilder {
                 earlier.baseRuns(),
                 earlier.slotKeys(),
                 earlier.parts(),
-                new Written(
-                        before.baseCompression(),
-                        earlier.version().equals(plan.base()) ? KeyChanges.NONE : before.changesFrom(plan.base()),
-                        null,
-                        null,
-                        before.firstKey()));
+                new Written(before.baseCompression(), changesOfRedating(earlier), null, null, before.firstKey()));
+    }
+
+    /** Null unless they are those of the earlier build, which had no merges on top. */
+    private @Nullable KeyChanges changesOfRedating(Manifest earlier) {
+        if (!plan.kept().isEmpty()) {
+            return null;
+        }
+        return earlier.version().equals(plan.base())
+                ? KeyChanges.NONE
+                : earlier.written().changesFrom(plan.base());
     }
 
     /** Fills in what the build had no need to find out. */

@@ -19,6 +19,7 @@ import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.Origin;
+import io.fastload.sst.manifest.Written;
 import io.fastload.sst.routing.SlotSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -144,12 +145,17 @@ final class VersionChecks {
                 || (changes != null && !limit.isExceeded(changes.changed(), keysBefore()))) {
             return List.of();
         }
-        return List.of(Objection.failed((changes == null
-                        ? "the version could not be compared with the live one"
-                        : "the values of " + Units.count(changes.changed(), "key") + " of " + Units.count(keysBefore())
-                                + " would change")
-                + ", and checks.max_changed is " + limit
-                + (changes == null ? ". To compare again, add --rebuild" : "")));
+        if (changes != null) {
+            return List.of(Objection.failed("the values of " + Units.count(changes.changed(), "key") + " of "
+                    + Units.count(keysBefore()) + " would change, and checks.max_changed is " + limit));
+        }
+        Written written = manifest.written();
+        boolean tried = baseline.get().version().id().equals(written.comparedWith());
+        return List.of(Objection.failed(
+                "the version could not be compared with the live one, and checks.max_changed is " + limit
+                        + (tried
+                                ? ". The live version may be damaged: see fastload verify " + manifest.table()
+                                : ". To compare again, add --rebuild")));
     }
 
     /** Half of an export of lists may still have all their keys. */
