@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fastload</groupId>
       <artifactId>fastload-source</artifactId>
     </dependency>

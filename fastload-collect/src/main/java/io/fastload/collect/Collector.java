@@ -244,29 +244,42 @@ public final class Collector implements Closeable {
     private Map<String, HttpPort.Call> calls() {
         return Map.of(
                 "refresh",
-                        topic -> {
-                            registrySync.refresh();
-                            return new CollectorClient.Status(running.revisions(), troubles.all());
-                        },
-                "tap", topic -> new CollectorClient.Tapped(taps.take(requireNonNullElse(topic, 0L), TAP_PATIENCE)),
-                "quarantine", topic -> held(),
+                topic -> {
+                    registrySync.refresh();
+                    return new CollectorClient.Status(
+                            running.revisions(), troubles.all(), running.recent(), quarantine.bytes());
+                },
+                "unshipped",
+                topic -> {
+                    registrySync.refresh();
+                    drain();
+                    return new CollectorClient.Unshipped(outbox.tables());
+                },
+                "tap",
+                topic -> new CollectorClient.Tapped(taps.take(requireNonNullElse(topic, 0L), TAP_PATIENCE)),
+                "quarantine",
+                topic -> held(),
                 "replay",
-                        topic -> {
-                            registrySync.refresh();
-                            CollectorClient.Quarantined before = held();
-                            quarantine.replay(topic, spool);
-                            return new CollectorClient.Replayed(before, held());
-                        });
+                topic -> {
+                    registrySync.refresh();
+                    CollectorClient.Quarantined before = held();
+                    quarantine.replay(topic, spool);
+                    return new CollectorClient.Replayed(before, held());
+                });
     }
 
     /** With the packets that have come by now. */
     private CollectorClient.Quarantined held() throws IOException, InterruptedException {
+        drain();
+        return new CollectorClient.Quarantined(quarantine.list());
+    }
+
+    private void drain() throws InterruptedException {
         if (!spool.drain(CALL_PATIENCE)) {
             throw new FastLoadException(
                     Fault.UNAVAILABLE,
                     "it is still working through its spool, with any packets that were replayed. Ask again later");
         }
-        return new CollectorClient.Quarantined(quarantine.list());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Failures are troubles.

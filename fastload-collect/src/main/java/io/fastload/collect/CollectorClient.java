@@ -1,9 +1,12 @@
 package io.fastload.collect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fastload.collect.land.Quarantine;
 import io.fastload.collect.registry.Env;
 import io.fastload.collect.registry.Roster;
+import io.fastload.collect.watch.Vigil;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Json;
 import io.fastload.sst.Parallel;
@@ -14,6 +17,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the collectors of an environment, all at once. */
@@ -21,8 +25,26 @@ public final class CollectorClient {
     private static final int AT_ONCE = 16;
     private static final int CONNECT_MILLIS = 2000;
 
-    /** @param revisions the number of each running topic's, by its name */
-    public record Status(Map<String, Integer> revisions, List<String> problems) {}
+    /**
+     * @param revisions the number of each running topic's, by its name
+     * @param recent its packets of the last ten minutes. A collector of release 0.1 tells none
+     */
+    public record Status(
+            Map<String, Integer> revisions,
+            List<String> problems,
+            Map<String, Vigil.Recent> recent,
+            long quarantinedBytes) {
+        public Status {
+            recent = requireNonNullElse(recent, Map.of());
+        }
+
+        public Status(Map<String, Integer> revisions, List<String> problems) {
+            this(revisions, problems, Map.of(), 0);
+        }
+    }
+
+    /** The tables that have rows on a collector's disk, once all its packets so far are parsed. */
+    public record Unshipped(Set<String> tables) {}
 
     public record Tapped(List<byte[]> packets) {}
 
@@ -54,6 +76,15 @@ public final class CollectorClient {
         return ask("refresh", Status.class, Duration.ofSeconds(5));
     }
 
+    /** As {@link #refresh}, of one. */
+    public Reply<Status> status(Roster.Member collector) {
+        return ask(collector, "refresh", Status.class, Duration.ofSeconds(5));
+    }
+
+    public List<Reply<Unshipped>> unshipped() {
+        return ask("unshipped", Unshipped.class, Duration.ofSeconds(40));
+    }
+
     public List<Reply<Tapped>> tap(long topic) {
         return ask("tap/" + topic, Tapped.class, Duration.ofSeconds(10));
     }
@@ -68,17 +99,18 @@ public final class CollectorClient {
     }
 
     private <T> List<Reply<T>> ask(String path, Class<T> type, Duration patience) {
-        return Parallel.map(collectors, AT_ONCE, collector -> {
-            try {
-                return new Reply<>(collector, Json.read(post(collector, path, patience), type), null);
-            } catch (IOException | IllegalArgumentException e) {
-                return new Reply<T>(
-                        collector,
-                        null,
-                        "collector " + collector.id() + " at " + collector.http() + ": "
-                                + FastLoadException.describe(e));
-            }
-        });
+        return Parallel.map(collectors, AT_ONCE, collector -> ask(collector, path, type, patience));
+    }
+
+    private <T> Reply<T> ask(Roster.Member collector, String path, Class<T> type, Duration patience) {
+        try {
+            return new Reply<>(collector, Json.read(post(collector, path, patience), type), null);
+        } catch (IOException | IllegalArgumentException e) {
+            return new Reply<>(
+                    collector,
+                    null,
+                    "collector " + collector.id() + " at " + collector.http() + ": " + FastLoadException.describe(e));
+        }
     }
 
     private byte[] post(Roster.Member collector, String path, Duration patience) throws IOException {

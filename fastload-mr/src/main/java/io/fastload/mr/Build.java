@@ -8,6 +8,7 @@ import io.fastload.mr.hadoop.Progress;
 import io.fastload.mr.internal.compare.Reference;
 import io.fastload.mr.internal.engine.Engine;
 import io.fastload.mr.internal.engines.Engines;
+import io.fastload.mr.internal.profile.ColumnTally;
 import io.fastload.mr.merge.Layers;
 import io.fastload.mr.record.HandoverFormat;
 import io.fastload.mr.record.Recipe;
@@ -184,12 +185,12 @@ public final class Build {
     }
 
     private Written written(Report first, PassRuns table, Sharing sharing) {
-        return new Written(
+        return Written.of(
                 destination.compression(),
                 sharing.plan.table() == null ? null : first.compared().changes(),
-                null,
                 table.wholeBecause() == null ? sharing.plan.wholeBecause() : table.wholeBecause(),
-                first.firstKey());
+                first.firstKey(),
+                first.tally().columns().stream().map(ColumnTally::profile).toList());
     }
 
     private Destination comparedWith(@Nullable Comparison comparison, Sharing sharing) {

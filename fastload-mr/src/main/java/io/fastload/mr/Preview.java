@@ -1,5 +1,9 @@
 package io.fastload.mr;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import io.fastload.mr.record.Encoder;
 import io.fastload.mr.record.MappedRows;
 import io.fastload.mr.record.Recipe;
@@ -13,11 +17,17 @@ import io.fastload.rules.mapping.RuleSpec;
 import io.fastload.sst.layout.Entry;
 import io.fastload.sst.layout.KeyPattern;
 import io.fastload.sst.manifest.BadRow;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -26,11 +36,22 @@ import org.apache.hadoop.conf.Configuration;
  * @param entries one for each row, or the collections that they are gathered into
  * @param indexEntries what the indexes would have of them
  * @param conflicts examples of rows that would fail the load of a collection or an index
+ * @param losers the places of the entries that lose to another of them, by the job's duplicates setting
  */
 public record Preview(
-        Input input, List<Entry> entries, List<BadRow> badRows, List<Entry> indexEntries, List<String> conflicts) {
+        Input input,
+        List<Entry> entries,
+        List<BadRow> badRows,
+        List<Entry> indexEntries,
+        List<String> conflicts,
+        Set<Integer> losers) {
     /** How far it looks for rows that the job's condition lets through. */
     private static final int MOST_FILTERED = 5_000_000;
+
+    public Preview(
+            Input input, List<Entry> entries, List<BadRow> badRows, List<Entry> indexEntries, List<String> conflicts) {
+        this(input, entries, badRows, indexEntries, conflicts, Set.of());
+    }
 
     public Preview(Input input, List<Entry> entries, List<BadRow> badRows) {
         this(input, entries, badRows, List.of(), List.of());
@@ -50,8 +71,23 @@ public record Preview(
             List<Entry> entries = records.stream()
                     .map(each -> new Entry(decoder.apply(RecordLayout.key(each, 0)), RecordLayout.value(each, 0)))
                     .toList();
-            return new Preview(input, entries, badRows, reduced.gathered(), reduced.conflicts());
+            return new Preview(
+                    input, entries, badRows, reduced.gathered(), reduced.conflicts(), losers(recipe, records));
         });
+    }
+
+    private static Set<Integer> losers(Recipe recipe, List<byte[]> records) {
+        Comparator<byte[]> byRank = recipe.handsOverIndexKeys()
+                ? (one, other) -> RecordLayout.compareRanksBeforeIndexKeys(one, 0, other, 0)
+                : (one, other) -> RecordLayout.compareRanks(one, 0, other, 0);
+        Function<byte[], ByteBuffer> keyOf = each -> ByteBuffer.wrap(RecordLayout.key(each, 0));
+        Map<ByteBuffer, byte[]> best =
+                records.stream().collect(toMap(keyOf, each -> each, BinaryOperator.maxBy(byRank)));
+        return IntStream.range(0, records.size())
+                .filter(at ->
+                        byRank.compare(records.get(at), requireNonNull(best.get(keyOf.apply(records.get(at))))) < 0)
+                .boxed()
+                .collect(toSet());
     }
 
     private static List<byte[]> read(

@@ -1,10 +1,8 @@
 package io.fastload.cli.command;
 
 import com.google.common.collect.ImmutableMap;
+import io.fastload.cli.internal.operations.TableRemovals;
 import io.fastload.cli.internal.operations.VersionNames;
-import io.fastload.ingest.rollout.Upkeep;
-import io.fastload.sst.FastLoadException;
-import io.fastload.sst.Fault;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
@@ -25,9 +23,7 @@ final class DiscardCommand implements Command {
     @Override
     public void run(Invocation call) {
         TableState table = call.site().table(call.argument(0));
-        List<Version> chosen = choose(table, call);
-        new Upkeep(call.rollout()).discard(table.name(), chosen);
-        List<VersionId> ids = chosen.stream().map(Version::id).toList();
+        List<VersionId> ids = new TableRemovals(call.site(), call.terminal()::say).discard(table, choose(table, call));
         call.report(
                 ImmutableMap.of("table", table.name(), "discarded", ids),
                 ids.isEmpty()
@@ -42,14 +38,8 @@ final class DiscardCommand implements Command {
         if (named.isPresent() && call.has("all")) {
             throw call.wrong("all", "cannot go with a version");
         }
-        if (named.isPresent() && table.isLive(named.get().id())) {
-            throw new FastLoadException(
-                    Fault.USAGE, "version " + named.get().id() + " is live. Roll back or switch first");
-        }
         return call.has("all")
-                ? table.versions().stream()
-                        .filter(version -> version.stage().isWaiting() || version.stage() == Version.Stage.REFUSED)
-                        .toList()
+                ? TableRemovals.unserved(table)
                 : List.of(named.orElseGet(() -> VersionNames.next(table, false)));
     }
 }

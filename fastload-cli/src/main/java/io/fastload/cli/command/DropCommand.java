@@ -1,8 +1,9 @@
 package io.fastload.cli.command;
 
 import com.google.common.collect.ImmutableMap;
+import io.fastload.cli.console.jobs.Jobs;
+import io.fastload.cli.internal.operations.TableRemovals;
 import io.fastload.cli.terminal.Units;
-import io.fastload.ingest.rollout.Upkeep;
 import io.fastload.rules.type.Column;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
@@ -10,8 +11,6 @@ import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.store.StoreType;
 import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.log.TableState;
-import io.fastload.sst.repository.Repository;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -30,6 +29,7 @@ final class DropCommand implements Command {
     @Override
     public void run(Invocation call) throws IOException {
         TableState table = call.site().table(call.argument(0));
+        new Jobs(call.site().repository()).returnsOf(table.name()).forEach(call.terminal()::say);
         if (!call.has("yes")) {
             String answer = call.terminal()
                     .ask("Drop " + table.name() + " and its "
@@ -40,11 +40,7 @@ final class DropCommand implements Command {
                 throw new FastLoadException(Fault.OTHER, "nothing was dropped");
             }
         }
-        Repository repository = call.site().repository();
-        try (Closeable lock = repository.lock(table.name())) {
-            new Upkeep(call.rollout()).drop(table.name());
-            repository.sweep(table.name());
-        }
+        new TableRemovals(call.site(), call.terminal()::say).drop(table.name());
         StoreType store = Stores.of(table.store());
         call.report(
                 ImmutableMap.of("table", table.name(), "dropped", true),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fastload.cli.config.JobDraft;
 import io.fastload.mr.source.DetourException;
 import io.fastload.mr.source.files.FilesDraft;
+import io.fastload.mr.source.hive.HiveCatalog;
 import io.fastload.mr.source.hive.HiveSource;
 import io.fastload.rules.RuleException;
 import io.fastload.sst.FastLoadException;
@@ -46,7 +47,9 @@ final class InitCommand implements Command {
         try {
             job = HIVE_NAME.matcher(name).matches() && !Files.exists(Path.of(name))
                     ? JobDraft.forHive(
-                            name, HiveSource.outline(name, call.site().hive()))
+                            name,
+                            HiveSource.outline(name, call.site().hive()),
+                            new HiveCatalog(call.site().hive()).partitions(name))
                     : draftForFiles(
                             name.matches("[a-zA-Z][\\w+.-]*:/.*")
                                     ? name

@@ -48,6 +48,7 @@ final class PreviewCommand implements Command {
         try (Source source = site.sourceOf(job, "fastload-preview-" + UUID.randomUUID())) {
             preview = job.applying(() -> Preview.of(source, job.rules(), job.keyPattern(), count, site.hadoop()));
         }
+        job.requireFit(preview.input().schema());
         RoutingTable routing = site.routing(site.state());
         Grid grid = new Grid().row("KEY", "SLOT", "NODE", "VALUE");
         List<Object> rows = describe(preview.entries(), routing, grid);
@@ -55,7 +56,7 @@ final class PreviewCommand implements Command {
         List<String> lines = new ArrayList<>(rows.isEmpty() ? List.of("No rows to load.") : grid.lines());
         preview.badRows().forEach(row -> lines.add("Bad row: " + row));
         preview.conflicts().forEach(conflict -> lines.add("Would fail the load: " + conflict));
-        List<String> warnings = job.warnings(preview.input().schema());
+        List<String> warnings = job.warnings(preview.input());
         warnings.forEach(warning -> lines.add("Warning: " + warning));
         if (Stream.concat(preview.entries().stream(), preview.indexEntries().stream())
                 .anyMatch(entry -> entry.value().isCollection())) {

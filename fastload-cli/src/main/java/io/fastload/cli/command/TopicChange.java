@@ -35,7 +35,13 @@ enum TopicChange implements Command {
             List.of("TOPIC"),
             "Go back to a topic's revision before",
             "login",
-            List.of(envOption(Env.PROD), Command.flag("force", "Withdraw a topic that has no earlier revision"))));
+            List.of(envOption(Env.PROD), Command.flag("force", "Withdraw a topic that has no earlier revision")))),
+    WITHDRAW(new Help(
+            "topic withdraw",
+            List.of("TOPIC"),
+            "Stop a topic in one environment. Its tables stay",
+            "login --env test",
+            List.of(envOption(Env.PROD))));
 
     @SuppressWarnings("ImmutableEnumChecker") // Nothing changes an option.
     private final Help help;
@@ -74,6 +80,7 @@ enum TopicChange implements Command {
                         Actor.name());
             case PROMOTE -> topics.promote(call.argument(0), 0, call.has("force"), Actor.name());
             case ROLLBACK -> topics.rollBack(call.argument(0), env(call, Env.PROD), 0, call.has("force"), Actor.name());
+            case WITHDRAW -> topics.withdraw(call.argument(0), env(call, Env.PROD), 0, Actor.name());
         };
         outcome.problems().forEach(problem -> call.terminal().say("Warning: " + problem));
         List<String> lines = new ArrayList<>(List.of("Topic " + outcome.topic() + " (" + outcome.name() + ") "

@@ -1,30 +1,13 @@
 package io.fastload.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ImmutableMap;
+import io.fastload.cli.internal.operations.Verification;
 import io.fastload.cli.terminal.Grid;
-import io.fastload.ingest.rollout.Nodes;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
-import io.fastload.sst.Parallel;
-import io.fastload.sst.TableName;
-import io.fastload.sst.VersionId;
 import io.fastload.sst.log.TableState;
-import io.fastload.sst.log.Version;
-import io.fastload.sst.manifest.Manifest;
-import io.fastload.sst.repository.Repository;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 final class VerifyCommand implements Command {
-    private static final int THREADS = 4;
-
-    /** @param reachable false if the copy could not be looked at */
-    private record Copy(VersionId version, String place, boolean reachable, List<String> problems) {}
-
     @Override
     public Help help() {
         return new Help(
@@ -38,24 +21,15 @@ final class VerifyCommand implements Command {
     @Override
     public void run(Invocation call) {
         TableState table = call.site().table(call.argument(0));
-        List<Copy> copies = new ArrayList<>();
-        for (Version version : table.newestFirst()) {
-            copies.add(new Copy(
-                    version.id(),
-                    "repository",
-                    true,
-                    inRepository(call.site().repository(), table.name(), version.id())));
-            if (version.stage().isOnNodes()) {
-                copies.addAll(onNodes(call.site().nodes(), table, version.id()));
-            }
-        }
+        Verification result = Verification.of(call.site(), table);
+        List<Verification.Copy> copies = result.copies();
         Grid grid = new Grid().row("VERSION", "COPY", "RESULT");
         copies.forEach(copy -> (copy.problems().isEmpty() ? List.of("ok") : copy.problems())
-                .forEach(result -> grid.row(copy.version(), copy.place(), result)));
-        List<Copy> failed =
+                .forEach(problem -> grid.row(copy.version(), copy.place(), problem)));
+        List<Verification.Copy> failed =
                 copies.stream().filter(copy -> !copy.problems().isEmpty()).toList();
-        call.report(ImmutableMap.of("table", table.name(), "ok", failed.isEmpty(), "copies", copies), grid.lines());
-        if (failed.stream().anyMatch(Copy::reachable)) {
+        call.report(result, grid.lines());
+        if (failed.stream().anyMatch(Verification.Copy::reachable)) {
             throw new FastLoadException(
                     Fault.DATA,
                     table.name()
@@ -65,48 +39,5 @@ final class VerifyCommand implements Command {
         if (!failed.isEmpty()) {
             throw new FastLoadException(Fault.UNAVAILABLE, "some copies of " + table.name() + " could not be checked");
         }
-    }
-
-    private static List<String> inRepository(Repository repository, TableName table, VersionId version) {
-        Optional<Manifest> manifest = repository.readableManifest(table, version);
-        if (manifest.isEmpty()) {
-            return List.of("its manifest is corrupt or missing");
-        }
-        return Parallel.map(manifest.get().files(), THREADS, file -> {
-                    try {
-                        repository.read(table, file, null);
-                        return Optional.<String>empty();
-                    } catch (FastLoadException e) {
-                        return Optional.of(e.problem());
-                    } catch (IOException e) {
-                        throw FastLoadException.wrap(
-                                Fault.UNAVAILABLE, "cannot read " + file.name() + " in the repository", e);
-                    }
-                })
-                .stream()
-                .flatMap(Optional::stream)
-                .toList();
-    }
-
-    /** A node must have the live version. It fetches any other when that is needed. */
-    private static List<Copy> onNodes(Nodes nodes, TableState table, VersionId version) {
-        List<Copy> copies = new ArrayList<>();
-        for (Nodes.Answer<Optional<List<String>>> answer :
-                nodes.ask(node -> table.isLive(version) || node.status().has(table.name(), version)
-                        ? Optional.of(node.verify(table.name(), version))
-                        : Optional.<List<String>>empty())) {
-            String place = "node " + answer.node().id();
-            if (answer.failure() != null) {
-                copies.add(new Copy(
-                        version,
-                        place,
-                        answer.failure().fault() == Fault.DATA,
-                        List.of(answer.failure().problem())));
-            } else {
-                requireNonNull(answer.value())
-                        .ifPresent(problems -> copies.add(new Copy(version, place, true, problems)));
-            }
-        }
-        return copies;
     }
 }

@@ -69,6 +69,17 @@ public final class Outbox {
         return sizes.isEmpty();
     }
 
+    /** Those that it has files of. */
+    public synchronized Set<String> tables() throws IOException {
+        Set<String> tables = new TreeSet<>();
+        for (long segment : sizes.keySet()) {
+            DurableFiles.children(of(segment)).stream()
+                    .filter(file -> file.toString().endsWith(".orc"))
+                    .forEach(file -> tables.add(Label.of(file).table()));
+        }
+        return tables;
+    }
+
     /** Empties it, as far as it can. */
     public synchronized void ship(Carrier carrier) throws IOException {
         for (long segment : new TreeSet<>(released)) {

@@ -1,5 +1,7 @@
 package io.fastload.collect.land;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import io.fastload.collect.registry.Env;
 import io.fastload.collect.registry.Revision;
@@ -63,6 +65,7 @@ public final class Running {
     private final Troubles troubles;
     private final Map<Long, Vigil> vigils = new HashMap<>();
     private volatile Map<Long, Active> active = Map.of();
+    private volatile Map<String, Vigil.Recent> recent = Map.of();
 
     /** @param takes whether the collector's group takes the topic of a name */
     public Running(Predicate<String> takes, Meters meters, Troubles troubles) {
@@ -114,7 +117,19 @@ public final class Running {
             alarms.addAll(vigils.computeIfAbsent(number, any -> new Vigil())
                     .look(topic.revision.spec(), now, topic.counts.packets().getLongValue(), errors));
         });
+        recent = active.values().stream()
+                .filter(topic -> vigils.containsKey(topic.revision.spec().topic()))
+                .collect(ImmutableMap.toImmutableMap(
+                        topic -> topic.revision.spec().name(),
+                        topic -> requireNonNull(vigils.get(topic.revision.spec().topic()))
+                                .recent(),
+                        (one, other) -> one));
         return alarms;
+    }
+
+    /** By the topic's name, as of the last look for alarms. */
+    public Map<String, Vigil.Recent> recent() {
+        return recent;
     }
 
     Map<Long, Active> byNumber() {

@@ -1,6 +1,8 @@
 package io.fastload.collect.registry;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.collect.topic.Evolution;
 import io.fastload.collect.topic.TopicSpec;
 import io.fastload.rules.RuleException;
@@ -15,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
@@ -47,11 +51,29 @@ public final class TopicLog {
     }
 
     /**
+     * What a change of a topic may do, and on what condition.
+     *
+     * @param force whether old packets may become unreadable, and columns go
+     * @param retyped the tables that are known to have no rows, and whose columns change their types
+     * @param precondition throws unless the topics are as the caller takes them to be
+     */
+    public record Terms(boolean force, Set<String> retyped, Consumer<Topics> precondition) {
+        public static Terms of(boolean force) {
+            return new Terms(force, Set.of(), topics -> {});
+        }
+    }
+
+    /**
      * @param force whether old packets may become unreadable, and columns go
      * @throws RuleException at the setting that cannot be published
      */
     public Topics.Standing publish(Env env, String yaml, TopicSpec spec, boolean force, String by) {
+        return publish(env, yaml, spec, Terms.of(force), by);
+    }
+
+    public Topics.Standing publish(Env env, String yaml, TopicSpec spec, Terms terms, String by) {
         return commit(topics -> {
+                    terms.precondition().accept(topics);
                     Revision fresh = Revision.of(topics.lastRevision(spec.topic()) + 1, yaml, spec);
                     // A file that runs in either environment keeps its number.
                     Revision revision = Stream.of(env, Env.TEST, Env.PROD)
@@ -62,7 +84,7 @@ public final class TopicLog {
                                             .equals(Json.tree(spec.description().files())))
                             .findFirst()
                             .orElse(fresh);
-                    return admit(topics, env, revision, force, by);
+                    return admit(topics, env, revision, terms, by);
                 })
                 .require(env, spec.name());
     }
@@ -73,11 +95,16 @@ public final class TopicLog {
      * @param seen the revision that the caller takes that to be, or 0 for whichever it is
      */
     public Topics.Standing promote(String topic, int seen, boolean force, String by) {
+        return promote(topic, seen, Terms.of(force), by);
+    }
+
+    public Topics.Standing promote(String topic, int seen, Terms terms, String by) {
         return commit(topics -> {
+                    terms.precondition().accept(topics);
                     Revision tested =
                             requireSeen(topics.require(Env.TEST, topic), seen).current();
                     try {
-                        return admit(topics, Env.PROD, tested, force, by);
+                        return admit(topics, Env.PROD, tested, terms, by);
                     } catch (RuleException e) {
                         throw new FastLoadException(
                                 Fault.USAGE, "cannot promote " + tested.spec().label() + ": " + e.problem(), e);
@@ -121,6 +148,20 @@ public final class TopicLog {
                 .find(env, topic);
     }
 
+    /** Stops a topic in one environment, whatever revisions it has had there. Its tables stay. */
+    public void withdraw(Env env, String topic, int seen, String by) {
+        commit(topics -> Optional.of(new Publication(
+                env, requireSeen(topics.require(env, topic), seen).spec().topic(), null, 0, by, clock.instant())));
+    }
+
+    /** Undoes a {@link #withdraw}, with the revisions that a rollback would have led to. */
+    public void restore(Topics.Standing withdrawn, String by) {
+        for (Revision revision : Lists.reverse(withdrawn.revisions())) {
+            commit(topics -> Optional.of(
+                    new Publication(withdrawn.env(), withdrawn.spec().topic(), revision, 0, by, clock.instant())));
+        }
+    }
+
     private static Topics.Standing requireSeen(Topics.Standing standing, int seen) {
         if (seen != 0 && standing.current().number() != seen) {
             throw new FastLoadException(
@@ -133,7 +174,7 @@ public final class TopicLog {
     }
 
     /** Empty if it runs there already. */
-    private Optional<Publication> admit(Topics topics, Env env, Revision revision, boolean force, String by) {
+    private Optional<Publication> admit(Topics topics, Env env, Revision revision, Terms terms, String by) {
         TopicSpec spec = revision.spec();
         Optional<Revision> before =
                 topics.find(env, String.valueOf(spec.topic())).map(Topics.Standing::current);
@@ -146,7 +187,7 @@ public final class TopicLog {
                     "topic",
                     "number " + spec.topic() + " is taken by " + old.spec().label() + ", and a topic keeps its name");
         });
-        Optional<Revision> binding = before.filter(old -> !force);
+        Optional<Revision> binding = before.filter(old -> !terms.force());
         binding.ifPresent(old -> {
             Evolution.requireReadsOldPackets(old.spec(), spec);
             Evolution.requireSameMeanings(old.spec(), spec);
@@ -154,11 +195,13 @@ public final class TopicLog {
         for (Topics.Fed fed : topics.tables(env)) {
             int index = Iterables.indexOf(spec.emit(), emit -> emit.table().equals(fed.table()));
             String setting = index < 0 ? "emit" : "emit." + index + ".columns";
-            Evolution.requireSameTypes(fed.table(), fed.schema(), revision.schemaOf(fed.table()), setting);
+            if (!terms.retyped().contains(fed.table())) {
+                Evolution.requireSameTypes(fed.table(), fed.schema(), revision.schemaOf(fed.table()), setting);
+            }
             binding.ifPresent(old -> Evolution.requireOldColumns(
                     fed.table(), old.schemaOf(fed.table()), revision.schemaOf(fed.table()), setting));
         }
-        return Optional.of(new Publication(env, spec.topic(), revision, 0, by, clock.instant()));
+        return Optional.of(new Publication(env, spec.topic(), revision, 0, by, clock.instant(), terms.retyped()));
     }
 
     private static void requireOwnNames(Topics topics, Env env, Revision revision) {
@@ -180,6 +223,7 @@ public final class TopicLog {
         }
     }
 
+    @CanIgnoreReturnValue
     private Topics commit(Function<Topics, Optional<Publication>> decide) {
         return OptimisticCommit.commit("the repository's topics", new Entries(), decide);
     }

@@ -1,5 +1,8 @@
 package io.fastload.collect.registry;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
 import io.fastload.collect.topic.TopicSpec;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.type.Column;
@@ -13,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -42,8 +46,13 @@ public final class Topics {
      *
      * @param topic the name of the last topic that had it
      * @param schema every column that it has had, in the order in which they came
+     * @param retypedAt the revision with which it last started anew, or 0
      */
-    public record Fed(String table, String topic, Schema schema, Instant since) {}
+    public record Fed(String table, String topic, Schema schema, Instant since, int retypedAt) {
+        public Fed(String table, String topic, Schema schema, Instant since) {
+            this(table, topic, schema, since, 0);
+        }
+    }
 
     private final List<Publication> entries;
     private final Map<Env, SortedMap<Long, Standing>> standings = new EnumMap<>(Env.class);
@@ -98,6 +107,32 @@ public final class Topics {
                 .toList();
     }
 
+    /** Every change of a topic, the latest first. It is known by its name or its number, also once it is withdrawn. */
+    public List<Publication> history(String topic) {
+        Optional<Long> number = Lists.reverse(entries).stream()
+                .filter(entry -> entry.revision() != null
+                        && (String.valueOf(entry.topic()).equals(topic)
+                                || entry.revision().spec().name().equals(Column.fold(topic))))
+                .map(Publication::topic)
+                .findFirst();
+        return Lists.reverse(entries).stream()
+                .filter(entry -> number.equals(Optional.of(entry.topic())))
+                .toList();
+    }
+
+    /** The tables in which a topic would give a column another type than it has had. */
+    public Set<String> retypedBy(Env env, TopicSpec spec) {
+        Revision revision = Revision.of(0, "", spec);
+        return tables(env).stream()
+                .filter(fed -> revision.schemaOf(fed.table()).columns().stream()
+                        .anyMatch(column -> fed.schema()
+                                .find(column.name())
+                                .filter(old -> !old.type().equals(column.type()))
+                                .isPresent()))
+                .map(Fed::table)
+                .collect(toSet());
+    }
+
     List<Publication> entries() {
         return entries;
     }
@@ -115,7 +150,8 @@ public final class Topics {
     private void apply(Publication entry) {
         SortedMap<Long, Standing> topics = standings.computeIfAbsent(entry.env(), env -> new TreeMap<>());
         Standing before = topics.get(entry.topic());
-        List<Revision> earlier = before == null ? List.of() : before.revisions();
+        // No rollback leads to the types that were corrected.
+        List<Revision> earlier = before == null || !entry.retyped().isEmpty() ? List.of() : before.revisions();
         Revision added = entry.revision();
         List<Revision> now = added != null
                 ? Stream.concat(Stream.of(added), earlier.stream()).toList()
@@ -134,7 +170,10 @@ public final class Topics {
                                             table,
                                             now.get(0).spec().name(),
                                             now.get(0).schemaOf(table),
-                                            entry.at()),
+                                            entry.at(),
+                                            entry.retyped().contains(table)
+                                                    ? now.get(0).number()
+                                                    : 0),
                                     Topics::merge));
         } else if (entry.backTo() == 0) {
             topics.remove(entry.topic());
@@ -142,6 +181,9 @@ public final class Topics {
     }
 
     private static Fed merge(Fed old, Fed fresh) {
+        if (fresh.retypedAt() > 0) {
+            return fresh;
+        }
         return new Fed(
                 old.table(),
                 fresh.topic(),
@@ -149,6 +191,7 @@ public final class Topics {
                         .with(fresh.schema().columns().stream()
                                 .filter(column -> old.schema().indexOf(column.name()) < 0)
                                 .toList()),
-                old.since());
+                old.since(),
+                old.retypedAt());
     }
 }

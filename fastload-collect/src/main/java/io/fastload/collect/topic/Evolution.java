@@ -74,7 +74,7 @@ public final class Evolution {
                                 setting,
                                 "old partitions of " + table + " could not be read: its column " + column.name()
                                         + " is " + old.type() + ", and would be " + column.type()
-                                        + ". Give the column or the table a new name");
+                                        + ". Give the column or the table a new name or, if the table has no rows yet, pass --force");
                     });
         }
     }

@@ -1,10 +1,13 @@
 package io.fastload.collect.warehouse;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import io.fastload.collect.registry.Hour;
 import io.fastload.rules.template.Quoting;
 import io.fastload.rules.type.Column;
@@ -17,6 +20,9 @@ import java.util.Optional;
 /** Tells Hive of tables and partitions. All of it can be done twice, and by two collectors at once. */
 public final class HiveTables {
     private static final String OURS = "fastload.collected";
+    /** The revision whose types a table was made anew with. */
+    private static final String RETYPED = "fastload.retyped";
+
     private static final int PARTITIONS_AT_ONCE = 100;
 
     private final Sql sql;
@@ -29,7 +35,7 @@ public final class HiveTables {
     }
 
     /** Creates a table, or adds the columns that it lacks. Returns why the table that Hive has cannot take the files, if it cannot. */
-    Optional<String> describe(String table, Schema schema, String location) {
+    Optional<String> describe(String table, Schema schema, int retypedAt, String location) {
         if (schema.equals(described.get(table))) {
             return Optional.empty();
         }
@@ -43,11 +49,20 @@ public final class HiveTables {
                 .accept("CREATE EXTERNAL TABLE IF NOT EXISTS " + name + declare(schema.columns())
                         + " PARTITIONED BY (`dt` string, `hour` string) STORED AS ORC LOCATION "
                         + Quoting.literal(location) + " TBLPROPERTIES ('" + OURS
-                        + "'='true', 'discover.partitions'='false')");
-        if (sql.query().apply("SHOW TBLPROPERTIES " + name).stream()
-                .noneMatch(row -> Strings.nullToEmpty(row.get(0)).strip().equals(OURS))) {
+                        + "'='true', '" + RETYPED + "'='" + retypedAt + "', 'discover.partitions'='false')");
+        Map<String, String> properties = sql.query().apply("SHOW TBLPROPERTIES " + name).stream()
+                .collect(toMap(
+                        row -> Strings.nullToEmpty(row.get(0)).strip(),
+                        row -> Strings.nullToEmpty(row.get(1)).strip(),
+                        (first, next) -> first));
+        if (!properties.containsKey(OURS)) {
             return Optional.of("Hive has a table " + database + "." + table
                     + " that no collector made. Give the topic's table another name");
+        }
+        if (requireNonNullElse(Ints.tryParse(properties.getOrDefault(RETYPED, "")), 0) < retypedAt) {
+            // It had no rows, and Hive refuses most changes of a type. The files of an external table stay.
+            sql.statement().accept("DROP TABLE IF EXISTS " + name);
+            return describe(table, schema, retypedAt, location);
         }
         List<String> known = sql.query().apply("DESCRIBE " + name).stream()
                 .map(row -> row.get(0).strip() + " "

@@ -82,7 +82,8 @@ public final class HourFinisher {
         }
         if (hive != null && (stillFed || !hours.isEmpty())) {
             String location = warehouse.locate(table);
-            String clash = hive.describe(table, fed.schema(), location).orElse(null);
+            String clash = hive.describe(table, fed.schema(), fed.retypedAt(), location)
+                    .orElse(null);
             if (clash == null) {
                 hive.addPartitions(table, hours, location);
             } else if (stillFed) {

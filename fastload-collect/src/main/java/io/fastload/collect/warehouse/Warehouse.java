@@ -6,9 +6,11 @@ import io.fastload.sst.storage.Markers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 
@@ -58,6 +60,23 @@ public final class Warehouse {
             }
         }
         return hour;
+    }
+
+    /** Whether any hour of a table has a file. */
+    public boolean hasRows(String table) throws IOException {
+        org.apache.hadoop.fs.Path folder = new org.apache.hadoop.fs.Path(root, table);
+        if (!fileSystem().exists(folder)) {
+            return false;
+        }
+        for (FileStatus day : fileSystem().listStatus(folder)) {
+            for (FileStatus hour : fileSystem().listStatus(day.getPath())) {
+                if (Arrays.stream(fileSystem().listStatus(hour.getPath()))
+                        .anyMatch(file -> file.getPath().getName().endsWith(".orc"))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     boolean has(String table, long hour) throws IOException {

@@ -18,6 +18,9 @@ public final class Vigil {
     private static final Duration USUAL = Duration.ofMinutes(10);
     private static final int FEWEST_ERRORS = 3;
 
+    /** A topic's packets, and how many of them did not fit. */
+    public record Recent(long packets, long rejected) {}
+
     private record Counts(long packets, long errors) {
         Counts since(Counts earlier) {
             return new Counts(packets - earlier.packets, errors - earlier.errors);
@@ -70,6 +73,13 @@ public final class Vigil {
                             : new Alarm("recovery", topic, "packets are coming again"));
         }
         return alarms;
+    }
+
+    /** Over the last ten minutes, or since the first look. */
+    public Recent recent() {
+        Counts counts =
+                history.lastEntry().getValue().since(history.firstEntry().getValue());
+        return new Recent(counts.packets(), counts.errors());
     }
 
     private Map.Entry<Instant, Counts> at(Instant time) {

@@ -16,6 +16,7 @@ import io.fastload.cli.console.schedule.RunQueue;
 import io.fastload.cli.console.schedule.internal.Heartbeat;
 import io.fastload.cli.console.views.RunIndex;
 import io.fastload.cli.console.views.Tables;
+import io.fastload.cli.console.views.internal.CollectorWatch;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.site.internal.Records;
 import java.io.IOException;
@@ -38,16 +39,19 @@ public final class Console implements AutoCloseable {
         Processes processes = new Processes(siteOptions);
         RunIndex runs = new RunIndex(site.repository().runs(), queue);
         Tables tables = new Tables(site, jobs, runs);
-        leadership = new Leadership(site, jobs, queue, processes, runs::hasSucceeded, warnings);
+        CollectorWatch collectors = new CollectorWatch(site);
+        leadership = new Leadership(site, jobs, queue, processes, tables::hasLoaded, warnings);
         server = new WebServer(
                 address,
                 site.settings(),
                 ImmutableMap.<String, Operation>builder()
                         .putAll(new JobOperations(site, jobs, queue).all())
-                        .putAll(new RunOperations(site, jobs, queue, runs).all())
+                        .putAll(new RunOperations(site, jobs, queue, runs, tables).all())
                         .putAll(new TableOperations(site, tables, processes).all())
-                        .putAll(new TopicOperations(site).all())
-                        .put("listWarnings", call -> Map.of("warnings", warningsOf(site)))
+                        .putAll(new TopicOperations(site, collectors).all())
+                        .put(
+                                "listWarnings",
+                                call -> Map.of("warnings", warningsOf(site), "of_collectors", collectors.warnings()))
                         .buildOrThrow());
         leadership.start();
         Thread warmUp = new Thread(tables::warmUp, "warm-up");

@@ -278,7 +278,7 @@ public final class Nodes {
         throw together(failed);
     }
 
-    private <T> Answer<T> askOne(Route node, Function<NodeApi, T> question) {
+    public <T> Answer<T> askOne(Route node, Function<NodeApi, T> question) {
         try {
             return new Answer<>(node, question.apply(reach.connect().apply(node)), null);
         } catch (FastLoadException e) {

@@ -62,7 +62,7 @@ public final class Upkeep {
                                         + (table.isLive(seen.id()) ? " is live" : " changed meanwhile")
                                         + ". Nothing was discarded");
                     }
-                    return new Change.Remove(name, seen.id());
+                    return new Change.Remove(name, seen.id(), true);
                 })
                 .toList());
         rollout.free(commit, List.of(name));

@@ -24,7 +24,7 @@ final class JobJars {
 
     /** Those of FastLoad's own libraries that no task calls. */
     private static final Pattern UNUSED = Pattern.compile(
-            "(hadoop-shaded|jetty|websocket|jersey|hk2|kerb|netty|vertx|cron-utils|json-schema|itu-|chart\\.js|curator|zookeeper|jline|nimbus|bcprov|dnsjava|guice|snakeyaml|jakarta|javassist|aopalliance|osgi|http(client|core)|metrics|prometheus|libthrift|libfb303|commons-(cli|math3|net)|jackson-(jaxrs|module)|"
+            "(hadoop-shaded|jetty|websocket|jersey|hk2|kerb|netty|vertx|cron-utils|json-schema|itu-|chart\\.js|ace-builds|diff-|curator|zookeeper|jline|nimbus|bcprov|dnsjava|guice|snakeyaml|jakarta|javassist|aopalliance|osgi|http(client|core)|metrics|prometheus|libthrift|libfb303|commons-(cli|math3|net)|jackson-(jaxrs|module)|"
                     + "fastload-(cli|compat|console|ingest|pipeline)|hive-(jdbc|service|standalone|shims)).*");
 
     private final List<Path> classPath;

@@ -1,8 +1,10 @@
 package io.fastload.mr.record;
 
+import io.fastload.mr.internal.profile.ColumnTally;
 import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.Projection;
 import io.fastload.rules.row.Row;
+import java.util.List;
 import java.util.Map;
 
 /** Makes a record of each row that a reader fills in. It serves one thread. */
@@ -27,6 +29,11 @@ public abstract class Encoder {
 
     /** How many of the rows so far that gave a value had a NULL in each watched column. */
     public abstract Map<String, Long> nulls();
+
+    /** What those rows had in each served column. */
+    public List<ColumnTally> columns() {
+        return List.of();
+    }
 
     abstract Projection projection();
 

@@ -3,6 +3,8 @@ package io.fastload.mr.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
+import io.fastload.mr.internal.profile.ColumnTally;
+import io.fastload.mr.internal.profile.Profiler;
 import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.Projection;
 import io.fastload.mr.source.csv.CsvFormat;
@@ -48,6 +50,7 @@ public final class RowEncoder extends Encoder {
     private final ByteBuilder record = new ByteBuilder();
     private final List<String> watched;
     private final long[] nulls;
+    private final Profiler profiler;
     private boolean emptyIsNull;
     private Map<Integer, String> filled = Map.of();
 
@@ -69,6 +72,7 @@ public final class RowEncoder extends Encoder {
         schemas = RowSchemas.of(typed.stream().toList());
         watched = recipe.rules().watched();
         nulls = new long[watched.size()];
+        profiler = new Profiler(rules.served(), row);
         layout = recipe.keyOrder();
         gathering = rules.gathering();
         collection = switch (recipe.rules().shape()) {
@@ -95,6 +99,11 @@ public final class RowEncoder extends Encoder {
     @Override
     public Map<String, Long> nulls() {
         return IntStream.range(0, nulls.length).boxed().collect(toMap(watched::get, i -> nulls[i]));
+    }
+
+    @Override
+    public List<ColumnTally> columns() {
+        return profiler.tallies();
     }
 
     @Override
@@ -166,6 +175,7 @@ public final class RowEncoder extends Encoder {
                 record.length() - rankStart);
         if (!deletes) {
             rules.countNulls(row, emptyIsNull, nulls);
+            profiler.add(emptyIsNull);
         }
         return true;
     }

@@ -2,6 +2,7 @@ package io.fastload.mr.record;
 
 import static java.util.Comparator.comparing;
 
+import io.fastload.mr.internal.profile.ColumnTally;
 import io.fastload.sst.Json;
 import io.fastload.sst.manifest.BadRow;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import org.apache.hadoop.io.BytesWritable;
  * @param nulls how many good rows have a NULL in each watched column
  * @param members the rows that were kept in lists, sets and sorted sets
  * @param overLimit those that a limit left out of them
+ * @param columns what the good rows had in each served column
  */
 public record Tally(
         long slices,
@@ -32,12 +34,41 @@ public record Tally(
         List<String> conflictExamples,
         Map<String, Long> nulls,
         long members,
-        long overLimit) {
+        long overLimit,
+        List<ColumnTally> columns) {
     /** The shuffle's key for a tally. Those of blocks are their ranges' numbers. */
     public static final int KEY = -1;
 
     public static final int EXAMPLES = 20;
     public static final Tally NONE = new Tally(0, 0, 0, 0, List.of(), 0, 0, List.of());
+
+    /** One that has seen no columns. */
+    public Tally(
+            long slices,
+            long rowsRead,
+            long rowsFiltered,
+            long rowsRejected,
+            List<BadRow> badRows,
+            long duplicates,
+            long conflicts,
+            List<String> conflictExamples,
+            Map<String, Long> nulls,
+            long members,
+            long overLimit) {
+        this(
+                slices,
+                rowsRead,
+                rowsFiltered,
+                rowsRejected,
+                badRows,
+                duplicates,
+                conflicts,
+                conflictExamples,
+                nulls,
+                members,
+                overLimit,
+                List.of());
+    }
 
     /** One that has seen no NULLs and no members. */
     public Tally(
@@ -99,6 +130,7 @@ public record Tally(
                         .toList(),
                 bothNulls,
                 members + other.members,
-                overLimit + other.overLimit);
+                overLimit + other.overLimit,
+                ColumnTally.plus(columns, other.columns));
     }
 }

@@ -23,7 +23,10 @@ public record Checks(
         Map<String, Limit> maxNull,
         List<String> mustHaveKeys,
         boolean allowFieldChanges,
-        @Nullable Limit maxChanged) {
+        OfValues ofValues) {
+    /** The checks of what the keys hold. */
+    public record OfValues(@Nullable Limit maxChanged, List<ColumnLimits> columns) {}
+
     public Checks(
             long minRows,
             Limit maxBadRows,
@@ -44,7 +47,11 @@ public record Checks(
                 maxNull,
                 mustHaveKeys,
                 allowFieldChanges,
-                null);
+                new OfValues(null, List.of()));
+    }
+
+    public @Nullable Limit maxChanged() {
+        return ofValues.maxChanged;
     }
 
     private static final int MOST_KEYS = 100;
@@ -72,6 +79,7 @@ public record Checks(
                 "max_bytes",
                 "max_deletes",
                 "max_null",
+                "columns",
                 "must_have_keys",
                 "allow_field_changes");
         if (mode != Job.Mode.MERGE) {
@@ -96,7 +104,9 @@ public record Checks(
                 checks.find("max_null").map(Checks::byColumn).orElse(Map.of()),
                 checks.find("must_have_keys").map(Checks::keys).orElse(List.of()),
                 checks.find("allow_field_changes").map(Setting::flag).orElse(false),
-                checks.find("max_changed").map(Checks::limit).orElse(null));
+                new OfValues(
+                        checks.find("max_changed").map(Checks::limit).orElse(null),
+                        checks.find("columns").map(ColumnLimits::read).orElse(List.of())));
     }
 
     private static Limit limit(Setting setting) {

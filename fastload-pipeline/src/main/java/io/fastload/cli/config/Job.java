@@ -2,12 +2,17 @@ package io.fastload.cli.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fastload.mr.source.Input;
+import io.fastload.mr.source.csv.CsvFormat;
 import io.fastload.mr.source.files.FilesSpec;
 import io.fastload.mr.source.hive.HiveSpec;
 import io.fastload.mr.source.internal.SourceSpec;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
+import io.fastload.rules.mapping.Field;
 import io.fastload.rules.mapping.RuleSpec;
+import io.fastload.rules.mapping.Rules;
+import io.fastload.rules.mapping.SortColumn;
 import io.fastload.rules.template.Template;
 import io.fastload.rules.type.Schema;
 import io.fastload.sst.TableName;
@@ -17,6 +22,7 @@ import io.fastload.sst.log.Retention;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,5 +122,37 @@ public record Job(
                         + " is floating-point, so keys may read 12.0 or 1.2345678E7. If it holds whole numbers, make it a bigint"
                         + " in source.columns or in the query")
                 .toList();
+    }
+
+    /** As {@link #warnings(Schema)}, with those that depend on the files. */
+    public List<String> warnings(Input input) {
+        FilesSpec files = files();
+        boolean untyped = files != null && input.files().stream().anyMatch(file -> file.format() instanceof CsvFormat);
+        Schema declared = files == null || files.columns() == null ? new Schema(List.of()) : files.columns();
+        Stream<String> ranks = Stream.concat(
+                Stream.ofNullable(rules.winner()).map(RuleSpec.Winner::by),
+                Stream.ofNullable(rules.gather())
+                        .flatMap(gather -> gather.orderBy().stream())
+                        .map(SortColumn::name));
+        return Stream.concat(
+                        warnings(input.schema()).stream(),
+                        ranks.flatMap(name -> input.stored().find(name).stream())
+                                .filter(column -> untyped
+                                        && column.type().kind().isString()
+                                        && declared.indexOf(column.name()) < 0)
+                                .map(
+                                        column -> "column " + Spelling.quote(column.name())
+                                                + " has no type, so its rows are ranked as text, in which 9 beats 10. Give it a type in source.columns, which may be string"))
+                .toList();
+    }
+
+    /** Refuses rules and checks that do not fit the source's columns. */
+    public void requireFit(Schema columns) {
+        try {
+            List<Field> served = new Rules(rules, columns).served();
+            checks.ofValues().columns().forEach(limits -> limits.requireAmong(served));
+        } catch (RuleException e) {
+            throw file.blame(e);
+        }
     }
 }

@@ -22,6 +22,7 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +31,21 @@ public final class JobDraft {
     private JobDraft() {}
 
     public static String forHive(String name, Input input) {
+        return forHive(name, input, Map.of());
+    }
+
+    /** @param partitions the last values of each partition column */
+    public static String forHive(String name, Input input, Map<String, List<String>> partitions) {
         List<String> source = new ArrayList<>(List.of("hive: " + quote(name)));
         if (!input.partitionColumns().isEmpty()) {
             source.add(
                     "# A value such as \"${date}\", a list of values, or latest. Partition columns left out here are read whole.");
-            source.add("partition: {" + quote(input.partitionColumns().get(0).name()) + ": latest}");
+            Optional<Column> dated = input.partitionColumns().stream()
+                    .filter(column -> isDate(column, partitions.getOrDefault(column.name(), List.of())))
+                    .findFirst();
+            source.add(dated.map(column -> "partition: {" + quote(column.name()) + ": latest}")
+                    .orElse("# partition: {"
+                            + quote(input.partitionColumns().get(0).name()) + ": VALUE}"));
         }
         return draft(name.substring(name.indexOf('.') + 1), source, input);
     }
@@ -81,6 +92,13 @@ public final class JobDraft {
             source.add("# columns: \"id bigint, price decimal(10,2), day date\"");
         }
         return draft(location.substring(location.lastIndexOf('/') + 1).replaceFirst("\\..*", ""), source, input);
+    }
+
+    /** Of any other column, the latest value is only a part of the table. With no values, its type or its name tells. */
+    private static boolean isDate(Column column, List<String> values) {
+        return values.isEmpty()
+                ? column.type().kind() == Kind.DATE || column.name().matches("(?i)dt|ds|day|.*date")
+                : values.stream().anyMatch(value -> value.matches("(19|20)\\d\\d([-/]?)(0[1-9]|1[0-2])\\2[0-3]\\d.*"));
     }
 
     private static String declaration(Column column) {

@@ -9,6 +9,7 @@ import com.cronutils.parser.CronParser;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.type.Column;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The times of a cron expression. They are wall-clock times, and each comes exactly once: one that daylight saving skips
@@ -55,6 +57,8 @@ public final class Timetable {
     private final String cron;
     private final ZoneId zone;
     private final ExecutionTime times;
+    /** The latest stretch that was found to have none of its times. A scheduler asks about the same one all day. */
+    private volatile @Nullable Range<Instant> lastGap;
 
     Timetable(String text, ZoneId zone) {
         checkArgument(text.length() <= LONGEST, "a cron expression has at most %s characters", LONGEST);
@@ -109,6 +113,15 @@ public final class Timetable {
 
     /** The first that is later than a moment. */
     public Instant after(Instant moment) {
+        Range<Instant> known = lastGap;
+        if (known == null || !known.contains(moment)) {
+            known = Range.closedOpen(moment, search(moment));
+            lastGap = known;
+        }
+        return known.upperEndpoint();
+    }
+
+    private Instant search(Instant moment) {
         ZonedDateTime wall = wall(moment);
         do {
             wall = times.nextExecution(wall).orElseThrow();

@@ -13,6 +13,7 @@ import io.fastload.collect.format.Format;
 import io.fastload.collect.topic.Topic;
 import io.fastload.collect.topic.TopicSpec;
 import io.fastload.rules.RuleException;
+import io.fastload.rules.Spelling;
 import io.fastload.rules.type.Column;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
@@ -56,23 +57,32 @@ public record TopicFile(YamlFile file, String yaml, TopicSpec spec) {
      * @param published gives a topic's published descriptions, whose files it may go on using
      */
     public static TopicFile parse(String yaml, LongFunction<Stream<Description>> published) {
+        return parse(yaml, Map.of(), published);
+    }
+
+    /** @param uploaded files that came with it, by the names that its settings give them */
+    public static TopicFile parse(
+            String yaml, Map<String, byte[]> uploaded, LongFunction<Stream<Description>> published) {
         YamlFile file = new YamlFile("the topic", yaml);
         return new TopicFile(
                         file,
                         yaml,
                         specOf(
                                 file,
-                                (topic, setting) -> published
-                                        .apply(topic)
-                                        .filter(known -> setting.text()
-                                                .equals(known.settings().get(Column.fold(setting.name()))))
-                                        .map(known ->
-                                                requireNonNull(known.files().get(Column.fold(setting.name()))))
-                                        .findFirst()
-                                        .orElseThrow(() ->
-                                                setting.wrong("the console reads no files. To give this topic a new "
-                                                        + setting.label()
-                                                        + ", publish it with: fastload topic publish"))))
+                                (topic, setting) -> uploaded.containsKey(setting.text())
+                                        ? withinLimit(setting, uploaded.get(setting.text()))
+                                        : published
+                                                .apply(topic)
+                                                .filter(known -> setting.text()
+                                                        .equals(known.settings().get(Column.fold(setting.name()))))
+                                                .map(known -> requireNonNull(
+                                                        known.files().get(Column.fold(setting.name()))))
+                                                .findFirst()
+                                                .orElseThrow(
+                                                        () -> setting.wrong(
+                                                                "the console reads no files from its disk. Upload "
+                                                                        + Spelling.quote(setting.text())
+                                                                        + " with the topic, or publish it with: fastload topic publish"))))
                 .compiled();
     }
 
@@ -153,14 +163,17 @@ public record TopicFile(YamlFile file, String yaml, TopicSpec spec) {
 
     private static byte[] contentOf(Setting setting) {
         try (InputStream in = Files.newInputStream(setting.file())) {
-            byte[] content = in.readNBytes(MOST_FILE_BYTES + 1);
-            if (content.length > MOST_FILE_BYTES) {
-                throw setting.wrong(setting.text() + " is over the limit of 1 MiB");
-            }
-            return content;
+            return withinLimit(setting, in.readNBytes(MOST_FILE_BYTES + 1));
         } catch (IOException e) {
             throw setting.wrong("cannot read the " + setting.label() + ": " + FastLoadException.describe(e));
         }
+    }
+
+    private static byte[] withinLimit(Setting setting, byte[] content) {
+        if (content.length > MOST_FILE_BYTES) {
+            throw setting.wrong(setting.text() + " is over the limit of 1 MiB");
+        }
+        return content;
     }
 
     private static List<TopicSpec.Emit> tables(Setting setting) {

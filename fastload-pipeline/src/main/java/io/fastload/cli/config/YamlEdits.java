@@ -54,6 +54,13 @@ public final class YamlEdits {
         return json(new YamlFile("the job", yaml).top(), new AtomicInteger());
     }
 
+    /** The line of a setting, or of the nearest one around it; 0 if there is none. */
+    public static int lineOf(String yaml, String setting) {
+        YamlFile file = new YamlFile("the job", yaml);
+        json(file.top(), new AtomicInteger());
+        return file.lineOf(setting);
+    }
+
     /** @param path the names that lead to a setting. A null value removes it, and any section that is then empty */
     public static String set(String yaml, List<String> path, JsonNode value) {
         // For its refusals.
@@ -144,6 +151,7 @@ public final class YamlEdits {
     }
 
     /** Aliases can make a short file stand for any number of settings, at any depth. */
+    @CanIgnoreReturnValue
     private static JsonNode json(Setting setting, AtomicInteger count) {
         if (count.incrementAndGet() > MOST_SETTINGS || setting.depth() > Limits.NESTING) {
             throw setting.wrong("the job has too many settings, or nests them too deep");

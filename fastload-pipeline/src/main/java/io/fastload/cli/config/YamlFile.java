@@ -58,11 +58,13 @@ public final class YamlFile {
 
     /** Blames a rule on the line of its setting, or of the nearest one around it. */
     public FastLoadException blame(RuleException failure) {
-        String setting = failure.setting();
-        while (!lines.containsKey(setting) && setting.contains(".")) {
-            setting = setting.substring(0, setting.lastIndexOf('.'));
-        }
-        return wrong(failure.setting(), lines.getOrDefault(setting, 0), failure.problem());
+        return wrong(failure.setting(), lineOf(failure.setting()), failure.problem());
+    }
+
+    int lineOf(String setting) {
+        return lines.containsKey(setting) || !setting.contains(".")
+                ? lines.getOrDefault(setting, 0)
+                : lineOf(setting.substring(0, setting.lastIndexOf('.')));
     }
 
     /** Whether a setting, such as checks.max_shrink, is written in the file. */
@@ -95,7 +97,7 @@ public final class YamlFile {
             }
             requireShallow(bytes);
             Optional<Node> root = new Compose(SETTINGS).composeInputStream(new ByteArrayInputStream(bytes));
-            return new Setting(new Lines(), "", "the file", root.orElse(null), 1);
+            return new Setting(new Lines(), "", path == null ? name : "the file", root.orElse(null), 1);
         } catch (MarkedYamlEngineException e) {
             throw malformed(e, new String(bytes, UTF_8));
         } catch (YamlEngineException e) {

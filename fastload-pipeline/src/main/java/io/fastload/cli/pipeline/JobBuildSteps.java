@@ -94,6 +94,10 @@ final class JobBuildSteps implements BuildSteps {
         try (Source source = site.sourceOf(job, stagingName);
                 Scratch scratch = new Scratch(site.home())) {
             return job.applying(() -> new Demand(job.rules(), Map.of(), false).satisfy(source, input -> {
+                if (firstDigest == null) {
+                    job.requireFit(input.schema());
+                    job.warnings(input).forEach(warning -> progress.note("Warning: " + warning));
+                }
                 if (firstDigest == null || input.exportReason() != null) {
                     firstDigest =
                             Origins.digest(order, input, source.snapshot(input).id(), site.settings(), site.hadoop());

@@ -21,7 +21,6 @@ import io.fastload.sst.log.Change;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
-import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.read.VersionReader;
@@ -46,7 +45,7 @@ final class Load {
     private final TableName table;
     private final VersionId version;
     private final Progress progress;
-    private @Nullable Accounting accounting;
+    private VersionBuilder.@Nullable Made made;
 
     Load(
             Repository repository,
@@ -65,10 +64,9 @@ final class Load {
         table = job.table();
     }
 
-    /** What became of the rows, if the load got that far. */
-    @Nullable
-    Accounting accounting() {
-        return accounting;
+    /** The version that it made or reused, if it got that far. */
+    VersionBuilder.@Nullable Made made() {
+        return made;
     }
 
     /** It removes what earlier loads left, and what it leaves itself. */
@@ -105,8 +103,8 @@ final class Load {
         plan.held()
                 .ifPresent(held ->
                         progress.note("This merge builds on the held version " + held + ", and has its data too."));
-        VersionBuilder.Made made = new VersionBuilder(repository, steps, order, version, plan, progress).run();
-        accounting = made.manifest().accounting();
+        made = new VersionBuilder(repository, steps, order, version, plan, progress).run();
+
         Optional<VersionChecks.Baseline> baseline = plan.baseline()
                 .map(before -> new VersionChecks.Baseline(
                         before, plan.baselineManifest().orElse(null)));

@@ -90,14 +90,30 @@ final class RunRecorder implements Progress {
     }
 
     /** Returns the run as it ended, even if that cannot be recorded. */
-    synchronized Run succeed(Outcome outcome, @Nullable Accounting accounting) {
+    synchronized Run succeed(Outcome outcome, VersionBuilder.@Nullable Made made) {
         cancelledBy = null;
-        return record(run.along(course(outcome)).end(0, outcome.sentence(), accounting));
+        return record(run.along(course(new Course.Result(
+                        outcome.manifest().version(),
+                        Units.word(outcome.state()),
+                        outcome.reused(),
+                        outcome.manifest().origin().source(),
+                        outcome.tableKeys(),
+                        outcome.manifest().bytes())))
+                .end(0, outcome.sentence(), accountingOf(made)));
     }
 
     /** As {@link #succeed}. The interrupt that a cancellation caused is recorded as that. */
-    synchronized Run fail(FastLoadException failure, @Nullable Accounting accounting) {
-        return record(run.along(course(null))
+    synchronized Run fail(FastLoadException failure, VersionBuilder.@Nullable Made made) {
+        Course.Result left = made == null
+                ? null
+                : new Course.Result(
+                        made.manifest().version(),
+                        "failed",
+                        made.reused(),
+                        made.manifest().origin().source(),
+                        null,
+                        made.manifest().bytes());
+        return record(run.along(course(left))
                 .fail(
                         cancelledBy != null && failure.code() == ErrorCode.INTERRUPTED
                                 ? new FastLoadException(
@@ -108,7 +124,11 @@ final class RunRecorder implements Progress {
                                                                 .problem(),
                                                         "cancelled by " + cancelledBy))
                                 : failure,
-                        accounting));
+                        accountingOf(made)));
+    }
+
+    private static @Nullable Accounting accountingOf(VersionBuilder.@Nullable Made made) {
+        return made == null ? null : made.manifest().accounting();
     }
 
     private Run record(Run ended) {
@@ -155,16 +175,7 @@ final class RunRecorder implements Progress {
         }
     }
 
-    private Course course(@Nullable Outcome outcome) {
-        Course.Result result = outcome == null
-                ? null
-                : new Course.Result(
-                        outcome.manifest().version(),
-                        Units.word(outcome.state()),
-                        outcome.reused(),
-                        outcome.manifest().origin().source(),
-                        outcome.tableKeys(),
-                        outcome.manifest().bytes());
+    private Course course(Course.@Nullable Result result) {
         return new Course(
                 stage,
                 Math.floor(Doubles.constrainToRange(done, 0, 1) * 100) / 100,

@@ -9,7 +9,6 @@ import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.internal.RunStage;
 import io.fastload.sst.log.SiteState;
-import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.repository.Run;
 import io.fastload.sst.repository.Ticket;
 import java.io.Closeable;
@@ -33,7 +32,7 @@ public final class Submit {
     private final Run run;
     private final RunRecorder progress;
     private final Alerts alerts;
-    private @Nullable Accounting accounting;
+    private VersionBuilder.@Nullable Made made;
 
     public Submit(Site site, Order order, Progress progress) {
         this(site, order, null, new Watch(progress, Map::of, () -> ""));
@@ -56,13 +55,13 @@ public final class Submit {
             site.repository().log().prove(Set.of(run.table()));
             reached = true;
             Outcome outcome = runWhenSourceIsReady();
-            announce(progress.succeed(outcome, accounting));
+            announce(progress.succeed(outcome, made));
             return outcome;
         } catch (RuntimeException | Error e) {
             FastLoadException failure = Signals.explain(e);
             LOG.error("The load failed", failure);
 
-            announce(reached ? progress.fail(failure, accounting) : run.fail(failure, null));
+            announce(reached ? progress.fail(failure, made) : run.fail(failure, null));
             throw failure;
         }
     }
@@ -117,7 +116,7 @@ public final class Submit {
         try {
             return load.run();
         } finally {
-            accounting = load.accounting();
+            made = load.made();
         }
     }
 }

@@ -20,6 +20,7 @@ import io.fastload.sst.manifest.SortedRun;
 import io.fastload.sst.manifest.Written;
 import io.fastload.sst.plan.internal.LoadPlan;
 import io.fastload.sst.repository.Repository;
+import io.fastload.sst.repository.internal.LoadHistory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,6 +88,7 @@ final class VersionBuilder {
                 Origins.content(order, requireNonNull(product.origin().rowSum())),
                 earlier.map(Manifest::version).orElse(null));
         repository.log().commit(state -> addition(state, traits));
+        new LoadHistory(repository).add(manifest);
         return new Made(manifest, earlier.isPresent(), source.input());
     }
 
@@ -98,7 +100,12 @@ final class VersionBuilder {
                 earlier.baseRuns(),
                 earlier.slotKeys(),
                 earlier.parts(),
-                new Written(before.baseCompression(), changesOfRedating(earlier), null, null, before.firstKey()));
+                Written.of(
+                        before.baseCompression(),
+                        changesOfRedating(earlier),
+                        null,
+                        before.firstKey(),
+                        before.profile()));
     }
 
     /** Null unless they are those of the earlier build, which had no merges on top. */
@@ -129,14 +136,17 @@ final class VersionBuilder {
                             .flatMap(other -> other.keyCount(before.orElse(null)))
                             .orElse(0L));
         }
-        return job.merges()
-                ? new Written(
-                        before.map(Manifest::written).orElse(own).baseCompression(),
-                        changes,
-                        baseline,
-                        null,
-                        own.firstKey())
-                : new Written(own.baseCompression(), changes, baseline, own.wholeBecause(), own.firstKey());
+        Written base = job.merges()
+                ? before.map(Manifest::written).orElse(Written.of(own.baseCompression(), null, null, null, List.of()))
+                : own;
+        return new Written(
+                base.baseCompression(),
+                changes,
+                baseline,
+                job.merges() ? null : own.wholeBecause(),
+                own.firstKey(),
+                own.profile(),
+                base.baseMeans());
     }
 
     /** Puts the load's own rows together with what is kept of the versions before it. */

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import io.fastload.cli.config.Checks;
+import io.fastload.cli.config.ColumnLimits;
 import io.fastload.cli.config.Limit;
 import io.fastload.cli.terminal.Units;
 import io.fastload.rules.Spelling;
+import io.fastload.rules.type.Column;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.store.Capability;
@@ -16,6 +19,7 @@ import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.layout.Index;
 import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.Accounting;
+import io.fastload.sst.manifest.ColumnProfile;
 import io.fastload.sst.manifest.KeyChanges;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.Origin;
@@ -32,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** The job's checks, which a version must pass before it goes live. Each gives the reasons to refuse it, with both figures. */
 final class VersionChecks {
     private static final int BAD_ROWS_SHOWN = 5;
+    private static final int FIELDS_SHOWN = 3;
 
     /**
      * The version that a new one is compared with.
@@ -75,6 +80,9 @@ final class VersionChecks {
                     + ", and checks.max_bytes is " + Units.count(checks.maxBytes())));
         }
         objections.addAll(ofChanges());
+        checks.ofValues()
+                .columns()
+                .forEach(limits -> ofColumn(limits).forEach(reason -> objections.add(Objection.failed(reason))));
         List<String> absent = checks.mustHaveKeys().stream()
                 .filter(key -> Stream.of(
                                 key,
@@ -135,6 +143,20 @@ final class VersionChecks {
         return manifest.version().equals(before)
                 ? KeyChanges.NONE
                 : manifest.written().changesFrom(before);
+    }
+
+    private List<String> ofColumn(ColumnLimits limits) {
+        Double meanBefore = baseline.map(Baseline::manifest)
+                .filter(before -> !manifest.merge())
+                .map(before -> before.written().baseMeans().get(Column.fold(limits.column())))
+                .orElse(null);
+        return ColumnProfile.find(manifest.written().profile(), limits.column())
+                .map(found -> new ColumnCheck(limits, found, meanBefore).reasons())
+                .orElse(
+                        rows.rowsRead() == 0
+                                ? List.of()
+                                : List.of("the version has no profile of column " + Spelling.printable(limits.column())
+                                        + " for checks.columns. To make one, add --rebuild"));
     }
 
     private List<Objection> ofChanges() {
@@ -226,7 +248,7 @@ final class VersionChecks {
                 .toList();
     }
 
-    private static List<Objection> ofFields(Origin before, Origin after) {
+    private List<Objection> ofFields(Origin before, Origin after) {
         List<String> changes = new ArrayList<>();
         if (!shapeOf(before).equals(shapeOf(after))) {
             changes.add("the values would change from " + shapeOf(before) + " to " + shapeOf(after));
@@ -242,7 +264,11 @@ final class VersionChecks {
         }
         return changes.isEmpty()
                 ? List.of()
-                : List.of(Objection.changed(String.join(", and ", changes)
+                : List.of(Objection.changed(String.join(", and ", Iterables.limit(changes, FIELDS_SHOWN))
+                        + (changes.size() > FIELDS_SHOWN
+                                ? ", and " + Units.count(changes.size() - FIELDS_SHOWN) + " more would vanish or change"
+                                : "")
+                        + (manifest.merge() ? ". A merge replaces each of its keys' values whole" : "")
                         + ". If clients are ready for that, set checks.allow_field_changes"));
     }
 

@@ -7,6 +7,8 @@ import io.fastload.collect.registry.Env;
 import io.fastload.collect.registry.TopicLog;
 import io.fastload.collect.registry.Topics;
 import io.fastload.collect.topic.TopicSpec;
+import io.fastload.sst.FastLoadException;
+import io.fastload.sst.Fault;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A site's topics, as commands and the console change them. Each change is told to the collectors at once. */
@@ -69,16 +74,45 @@ public final class SiteTopics {
     }
 
     public Outcome publish(TopicFile file, Env env, boolean force, String by) {
+        return publish(file, env, force, by, topics -> {});
+    }
+
+    /** @param precondition throws unless the topics are as the caller saw them */
+    public Outcome publish(TopicFile file, Env env, boolean force, String by, Consumer<Topics> precondition) {
         return tell(env, file.spec(), Optional.of(file.applying(() -> {
             site.settings().console().requireWebhooks(file.spec().alerts().webhooks());
-            return log.publish(env, file.yaml(), file.spec(), force, by);
+            return change(
+                    env,
+                    file.spec(),
+                    new TopicLog.Terms(force, Set.of(), precondition),
+                    by,
+                    terms -> log.publish(env, file.yaml(), file.spec(), terms, by));
         })));
     }
 
     /** @param seen the revision that is meant, or 0 for whichever runs */
     public Outcome promote(String topic, int seen, boolean force, String by) {
-        Topics.Standing promoted = log.promote(topic, seen, force, by);
+        Topics.Standing tested = read().require(Env.TEST, topic);
+        Topics.Standing promoted = change(
+                Env.PROD,
+                tested.spec(),
+                TopicLog.Terms.of(force),
+                by,
+                terms -> log.promote(
+                        topic,
+                        seen == 0 && !terms.retyped().isEmpty()
+                                ? tested.current().number()
+                                : seen,
+                        terms,
+                        by));
         return tell(Env.PROD, promoted.spec(), Optional.of(promoted));
+    }
+
+    /** Stops a topic in one environment. Its tables stay, and its packets go to the quarantine. */
+    public Outcome withdraw(String topic, Env env, int seen, String by) {
+        TopicSpec spec = read().require(env, topic).spec();
+        log.withdraw(env, topic, seen, by);
+        return tell(env, spec, Optional.empty());
     }
 
     public Outcome rollBack(String topic, Env env, int seen, boolean force, String by) {
@@ -88,6 +122,39 @@ public final class SiteTopics {
     public CollectorClient collectors(Env env) {
         return new CollectorClient(
                 site.repository(), env, site.settings().token().get().bearer());
+    }
+
+    /** A forced change may also correct the types of tables that have no rows. */
+    private Topics.Standing change(
+            Env env,
+            TopicSpec spec,
+            TopicLog.Terms terms,
+            String by,
+            Function<TopicLog.Terms, Topics.Standing> commit) {
+        Topics before = read();
+        Set<String> retyped = terms.force() ? before.retypedBy(env, spec) : Set.of();
+        if (retyped.isEmpty()) {
+            return commit.apply(terms);
+        }
+        terms.precondition().accept(before);
+        String number = String.valueOf(spec.topic());
+        Optional<Integer> running =
+                before.find(env, number).map(standing -> standing.current().number());
+        return new EmptyTables(site, log, env, collectors(env))
+                .retype(
+                        spec,
+                        retyped,
+                        by,
+                        () -> commit.apply(new TopicLog.Terms(true, retyped, now -> {
+                            if (now.find(env, number)
+                                    .filter(standing -> !running.equals(
+                                            Optional.of(standing.current().number())))
+                                    .isPresent()) {
+                                throw new FastLoadException(
+                                        Fault.UNAVAILABLE,
+                                        "someone else has just changed " + spec.label() + ". Nothing was published");
+                            }
+                        })));
     }
 
     private Outcome tell(Env env, TopicSpec spec, Optional<Topics.Standing> now) {

@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.common.math.LongMath;
 import io.fastload.sst.internal.SystemClock;
 import io.fastload.sst.manifest.DataHour;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -33,6 +35,12 @@ public final class Units {
         return power == 0
                 ? bytes + " B"
                 : String.format(Locale.ROOT, "%.1f %s", bytes / Math.pow(1000, power), SIZES.get(power - 1));
+    }
+
+    /** To six digits. */
+    public static String mean(double mean) {
+        BigDecimal rounded = BigDecimal.valueOf(mean).round(new MathContext(6)).stripTrailingZeros();
+        return Math.abs(rounded.scale()) > 12 ? rounded.toString() : rounded.toPlainString();
     }
 
     /** In this machine's zone. */

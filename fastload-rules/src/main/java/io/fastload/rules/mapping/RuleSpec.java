@@ -6,8 +6,10 @@ import io.fastload.rules.RuleException;
 import io.fastload.rules.condition.Condition;
 import io.fastload.rules.template.Template;
 import io.fastload.rules.type.Column;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +133,21 @@ public record RuleSpec(
         }
         names.addAll(watched);
         return names;
+    }
+
+    /** Every template, by its setting. */
+    public Map<String, String> templates() {
+        Map<String, String> templates = new LinkedHashMap<>();
+        templates.put("key", key);
+        templates.put(settingOfValue(), text);
+        if (gather != null) {
+            templates.put("value.score", Strings.nullToEmpty(gather.score()));
+        }
+        indexes.forEach(index -> templates.put(settingOf(index), index.key()));
+        for (int i = 0; i < fields.size(); i++) {
+            templates.put(settingOfField(i), Strings.nullToEmpty(fields.get(i).template()));
+        }
+        return templates;
     }
 
     String settingOfField(int index) {

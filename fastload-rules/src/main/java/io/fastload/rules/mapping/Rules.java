@@ -1,5 +1,6 @@
 package io.fastload.rules.mapping;
 
+import com.google.common.base.Strings;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.condition.Condition;
@@ -26,6 +27,7 @@ public final class Rules {
     private final Template key;
     private final Template text;
     private final Field[] fields;
+    private final List<Field> served;
     private final @Nullable Rank rank;
     private final @Nullable Condition where;
     private final @Nullable Condition deleteWhen;
@@ -55,6 +57,15 @@ public final class Rules {
         watched = spec.watched().stream()
                 .mapToInt(name -> RuleException.in("checks.max_null." + Column.fold(name), () -> scope.use(name)))
                 .toArray();
+        served = fields.length > 0
+                ? List.of(fields)
+                : columnsIn(
+                        List.of(
+                                spec.text(),
+                                spec.gather() == null
+                                        ? ""
+                                        : Strings.nullToEmpty(spec.gather().score())),
+                        scope);
         columns = scope.used();
     }
 
@@ -87,6 +98,11 @@ public final class Rules {
 
     public List<Field> fields() {
         return List.of(fields);
+    }
+
+    /** The fields of a {@code json} or {@code hash} value, or else the columns that the value's templates name. */
+    public List<Field> served() {
+        return served;
     }
 
     /** Whether the row is one to load. */
@@ -148,6 +164,15 @@ public final class Rules {
             }
         }
         return Template.compile(text, scope);
+    }
+
+    private static List<Field> columnsIn(List<String> templates, Scope scope) {
+        return templates.stream()
+                .flatMap(template -> Template.names(template).stream())
+                .map(name -> scope.schema().column(scope.use(name)).name())
+                .distinct()
+                .map(name -> new Field(name, Template.ofColumn(name, scope)))
+                .toList();
     }
 
     private static Field[] compileFields(RuleSpec spec, Scope scope) {

@@ -3,14 +3,29 @@ package io.fastload.rules.template;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fastload.rules.BadRowException;
+import io.fastload.rules.RuleException;
 import io.fastload.rules.row.ByteBuilder;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.type.ColumnType;
+import io.fastload.rules.type.Kind;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Compiled text with {@code ${name|filter:argument}} in it. It has buffers of its own, so it serves one thread. */
 public final class Template {
+    private static final List<ColumnType> SOME_OF_EACH_KIND = List.of(
+            ColumnType.STRING,
+            ColumnType.BIGINT,
+            ColumnType.of(Kind.DOUBLE),
+            ColumnType.decimal(38, 6),
+            ColumnType.of(Kind.BOOLEAN),
+            ColumnType.DATE,
+            ColumnType.of(Kind.TIMESTAMP),
+            ColumnType.of(Kind.BINARY),
+            ColumnType.array(ColumnType.STRING),
+            ColumnType.map(ColumnType.STRING, ColumnType.STRING));
+
     private final byte[][] literals;
     private final Placeholder[] placeholders;
     private final boolean alone;
@@ -43,6 +58,26 @@ public final class Template {
         return TemplateSyntax.parse(text).references().stream()
                 .map(TemplateSyntax.Reference::name)
                 .toList();
+    }
+
+    /** Refuses filters that fit no type of column, such as one that does not exist. */
+    public static void requireUsableFilters(String text) {
+        for (TemplateSyntax.Reference reference : TemplateSyntax.parse(text).references()) {
+            List<RuleException> refusals = new ArrayList<>();
+            for (ColumnType type : SOME_OF_EACH_KIND) {
+                try {
+                    ColumnType current = type;
+                    for (String filter : reference.filters()) {
+                        current = Filters.compile(filter, current).type();
+                    }
+                } catch (RuleException e) {
+                    refusals.add(e);
+                }
+            }
+            if (refusals.size() == SOME_OF_EACH_KIND.size()) {
+                throw refusals.get(0);
+            }
+        }
     }
 
     /** A placeholder on its own keeps its type. With anything around it, it is a string. */

@@ -126,7 +126,7 @@ public final class StoredValue {
         }
         byte[] printed = print(content);
         System.arraycopy(bytes, 0, printed, 0, content);
-        printed[0] = (byte) (bytes[0] & ~TYPE | type());
+        printed[0] = (byte) ((bytes[0] & ~TYPE) | type());
         return printed;
     }
 

@@ -2,6 +2,7 @@ package io.fastload.sst.log;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.fastload.sst.Json;
@@ -106,8 +107,20 @@ public sealed interface Change {
         }
     }
 
-    /** @param routing the number of the routing table that the nodes prepared the version for */
-    record Switch(TableName table, VersionId version, int routing) implements Change {
+    /**
+     * @param routing the number of the routing table that the nodes prepared the version for
+     * @param forced whether an operator overruled a refusal. It is for the history alone
+     */
+    record Switch(
+            TableName table,
+            VersionId version,
+            int routing,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean forced)
+            implements Change {
+        public Switch(TableName table, VersionId version, int routing) {
+            this(table, version, routing, false);
+        }
+
         @Override
         public SiteState applyTo(SiteState state) {
             return state.requireRouting(routing, table).update(table, known -> known.switchTo(version));
@@ -146,7 +159,15 @@ public sealed interface Change {
         }
     }
 
-    record Remove(TableName table, VersionId version) implements Change {
+    /** @param discarded whether an operator chose the version. It is for the history alone */
+    record Remove(
+            TableName table,
+            VersionId version,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean discarded) implements Change {
+        public Remove(TableName table, VersionId version) {
+            this(table, version, false);
+        }
+
         @Override
         public SiteState applyTo(SiteState state) {
             return state.update(table, known -> known.remove(version));

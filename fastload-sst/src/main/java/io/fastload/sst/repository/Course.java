@@ -42,9 +42,9 @@ public record Course(
         this(stage, done, seconds, notes, seen, merge, dataTime, result, cancelledBy, null);
     }
     /**
-     * What a run that succeeded left.
+     * What a run left. One that failed has this only if it made or reused a version.
      *
-     * @param state as in submit's JSON
+     * @param state as in submit's JSON, or "failed"
      * @param keys of the whole version; null if they were not counted
      */
     public record Result(

@@ -10,6 +10,7 @@ import io.fastload.sst.log.LogPosition;
 import io.fastload.sst.storage.Storage;
 import io.fastload.sst.storage.internal.FolderFullException;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,11 @@ public final class RunHistory {
     /** Oldest first. */
     public List<String> ids(TableName table) {
         return runs.under(table.name()).names();
+    }
+
+    /** When a table's records last changed, if that is known. */
+    public Optional<Instant> modified(TableName table) {
+        return runs.under(table.name()).modified();
     }
 
     /** Empty also if its record is damaged. */

@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.sst.Json;
 import io.fastload.sst.storage.Storage;
 import io.fastload.sst.storage.internal.SoundFiles;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -38,6 +39,11 @@ public final class Shelf<T> {
                 .map(name -> name.endsWith(SUFFIX) ? name.substring(0, name.length() - SUFFIX.length()) : name)
                 .filter(NAME.asMatchPredicate())
                 .toList();
+    }
+
+    /** See {@link Storage#modified}. */
+    public Optional<Instant> modified() {
+        return attempt("list", () -> storage.modified(folder));
     }
 
     public Optional<T> read(String name) {

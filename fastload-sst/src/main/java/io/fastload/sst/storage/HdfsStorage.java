@@ -73,6 +73,11 @@ public final class HdfsStorage implements Storage {
     }
 
     @Override
+    public Optional<Instant> modified(String folder) throws IOException {
+        return written(folder);
+    }
+
+    @Override
     public ReadableByteChannel open(String name, long offset) throws IOException {
         try {
             FSDataInputStream in = fileSystem.open(path(name));

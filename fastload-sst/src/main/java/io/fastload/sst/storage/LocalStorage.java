@@ -66,6 +66,15 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
+    public Optional<Instant> modified(String folder) throws IOException {
+        try {
+            return Optional.of(Files.getLastModifiedTime(root.resolve(folder)).toInstant());
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
     public boolean publish(String name, byte[] content) throws IOException {
         return publish(name, content, () -> true);
     }

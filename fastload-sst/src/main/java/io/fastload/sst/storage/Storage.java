@@ -64,6 +64,11 @@ public interface Storage {
         return Optional.empty();
     }
 
+    /** When a folder last gained, lost or replaced a file, by the storage's clock. Empty if it is missing, or the storage cannot tell. */
+    default Optional<Instant> modified(String folder) throws IOException {
+        return Optional.empty();
+    }
+
     /** Creates or replaces a file in one step. */
     void replace(String name, byte[] content) throws IOException;
 

@@ -23,7 +23,6 @@ import io.fastload.sst.Fault;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 
 /** Writing jobs: what there is to pick from, drafts and their previews, and the jobs that are kept. */
 public final class JobOperations {
@@ -32,7 +31,7 @@ public final class JobOperations {
     private final Site site;
     private final Jobs jobs;
     private final RunQueue queue;
-    private final Semaphore looks = new Semaphore(MOST_LOOKS);
+    private final Places looks = new Places(MOST_LOOKS, "looks at a source");
 
     public JobOperations(Site site, Jobs jobs, RunQueue queue) {
         this.site = site;
@@ -42,14 +41,19 @@ public final class JobOperations {
 
     public Map<String, Operation> all() {
         return ImmutableMap.<String, Operation>builder()
-                .put("listDatabases", look(call -> Map.of("databases", hive().databases())))
-                .put("listHiveTables", look(call -> Map.of("tables", hive().tables(call.text("database")))))
+                .put("listDatabases", looks.limit(call -> Map.of("databases", hive().databases())))
+                .put("listHiveTables", looks.limit(call -> Map.of("tables", hive().tables(call.text("database")))))
                 .put(
                         "listPartitions",
-                        look(call -> Map.of(
+                        looks.limit(call -> Map.of(
                                 "partitions", hive().partitions(call.text("database") + "." + call.text("name")))))
-                .put("listColumns", look(call -> Map.of("columns", trial(call).columns())))
-                .put("preview", look(call -> trial(call).preview()))
+                .put(
+                        "listColumns",
+                        looks.limit(call -> Map.of("columns", trial(call).columns())))
+                .put("preview", looks.limit(call -> trial(call).preview()))
+                .put(
+                        "listMisfits",
+                        looks.limit(call -> Map.of("problems", trial(call).misfits())))
                 .put("draft", this::draft)
                 .put(
                         "listJobs",
@@ -106,19 +110,18 @@ public final class JobOperations {
                 .orElseThrow(() -> Refusal.conflict(
                         seen == 0
                                 ? "there is already a job called " + name
-                                        + ". Give this one another name, or edit that one. In the API, an edit gives the revision that it starts from"
+                                        + ". Give this one another name, or edit that one from its latest revision"
                                 : "job " + name + " has been changed or deleted since revision " + seen
                                         + ". Nothing was saved"));
     }
 
-    /** Its runs that have yet to start never will. */
+    /** Its runs are told to stop at once, whichever console schedules. */
     private Revision delete(Call call) {
         Revision deleted = jobs.delete(require(jobs, call.text("name")).revision(), call.by())
                 .orElseThrow(() -> Refusal.conflict("someone else has just changed the job"));
         queue.all().stream()
                 .filter(ticket -> ticket.job().equals(deleted.name()))
-                .filter(queue.started().negate())
-                .forEach(ticket -> site.repository().runs().cancel(ticket.id(), call.by()));
+                .forEach(ticket -> site.repository().runs().cancel(ticket.id(), call.by() + ", who deleted the job"));
         return deleted;
     }
 
@@ -128,21 +131,5 @@ public final class JobOperations {
 
     private HiveCatalog hive() {
         return new HiveCatalog(site.hive());
-    }
-
-    /** A source that hangs must not take every thread with it. */
-    private Operation look(Operation operation) {
-        return call -> {
-            if (!looks.tryAcquire()) {
-                throw new FastLoadException(
-                        Fault.UNAVAILABLE,
-                        "the console is waiting for " + MOST_LOOKS + " other looks at a source. Try again shortly");
-            }
-            try {
-                return operation.answer(call);
-            } finally {
-                looks.release();
-            }
-        };
     }
 }

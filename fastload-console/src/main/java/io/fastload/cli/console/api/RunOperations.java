@@ -10,6 +10,7 @@ import io.fastload.cli.console.views.Report;
 import io.fastload.cli.console.views.RunDetail;
 import io.fastload.cli.console.views.RunIndex;
 import io.fastload.cli.console.views.RunRow;
+import io.fastload.cli.console.views.Tables;
 import io.fastload.cli.site.Site;
 import io.fastload.sst.TableName;
 import io.fastload.sst.repository.Ticket;
@@ -22,11 +23,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Starting, watching and counting runs. */
-public record RunOperations(Site site, Jobs jobs, RunQueue queue, RunIndex runs) {
-    private static final List<String> FLAGS = List.of("no_switch", "rebuild", "allow_older", "allow_rolled_back");
+public record RunOperations(Site site, Jobs jobs, RunQueue queue, RunIndex runs, Tables tables) {
+    private static final List<String> FLAGS =
+            List.of("no_switch", "rebuild", "allow_older", "allow_rolled_back", "change_prefix");
 
     /** @param next what to give as "before" for the next page; null on the last */
     private record Page(List<RunRow> runs, @Nullable String next) {}
+
+    public RunOperations(Site site, Jobs jobs, RunQueue queue, RunIndex runs) {
+        this(site, jobs, queue, runs, new Tables(site, jobs, runs));
+    }
 
     public Map<String, Operation> all() {
         return Map.of(
@@ -49,15 +55,13 @@ public record RunOperations(Site site, Jobs jobs, RunQueue queue, RunIndex runs)
 
     private Page list(Call call) throws IOException {
         int limit = call.number("limit");
-        Optional<String> before = call.find("before");
-        Optional<String> state = call.find("state");
-        Optional<String> job = call.find("job");
-        List<RunRow> rows = rowsOf(call).stream()
-                .filter(run -> before.map(id -> run.id().compareTo(id) < 0).orElse(true)
-                        && state.map(run.state()::equals).orElse(true)
-                        && job.map(name -> name.equals(run.job())).orElse(true))
-                .limit(limit + 1L)
-                .toList();
+        List<RunRow> rows = runs.latest(
+                new RunIndex.Filter(
+                        call.parsed("table", TableName::new).orElse(null),
+                        call.find("job").orElse(null),
+                        call.find("state").orElse(null),
+                        call.find("before").orElse(null)),
+                limit + 1);
         return rows.size() > limit
                 ? new Page(rows.subList(0, limit), rows.get(limit - 1).id())
                 : new Page(rows, null);
@@ -122,15 +126,11 @@ public record RunOperations(Site site, Jobs jobs, RunQueue queue, RunIndex runs)
     }
 
     private Report report(Call call) throws IOException {
-        return Report.of(
-                rowsOf(call),
+        return tables.report(
+                call.parsed("table", TableName::new).orElse(null),
                 call.number("days"),
-                call.parsed("zone", ZoneId::of).orElseThrow());
-    }
-
-    private List<RunRow> rowsOf(Call call) throws IOException {
-        Optional<TableName> table = call.parsed("table", TableName::new);
-        return table.isPresent() ? runs.of(table.get()) : runs.all();
+                call.parsed("zone", ZoneId::of).orElseThrow(),
+                !call.find("partial").equals(Optional.of("true")));
     }
 
     private RunDetail run(Call call) throws IOException {

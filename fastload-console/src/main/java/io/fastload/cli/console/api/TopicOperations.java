@@ -1,62 +1,78 @@
 package io.fastload.cli.console.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.io.BaseEncoding;
 import io.fastload.cli.config.TopicFile;
 import io.fastload.cli.console.http.Call;
 import io.fastload.cli.console.http.Operation;
 import io.fastload.cli.console.http.Refusal;
+import io.fastload.cli.console.views.internal.CollectorWatch;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.site.SiteTopics;
-import io.fastload.collect.CollectorClient;
-import io.fastload.collect.format.Packets;
-import io.fastload.collect.format.Sighting;
 import io.fastload.collect.registry.Env;
-import io.fastload.collect.registry.Roster;
+import io.fastload.collect.registry.Publication;
+import io.fastload.collect.registry.Revision;
 import io.fastload.collect.registry.Topics;
-import io.fastload.collect.topic.Topic;
 import io.fastload.collect.topic.TopicSpec;
-import io.fastload.collect.topic.Trial;
+import io.fastload.rules.Spelling;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
+import io.fastload.sst.Json;
+import java.time.Instant;
 import java.util.Arrays;
-import java.util.HexFormat;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writing topics, trying them on packets, and moving them from test to prod. */
+/** Writing topics, and moving them from test to prod. */
 public final class TopicOperations {
-    private static final int MOST_SHOWN = 500;
-    private static final int MOST_TAPS = 4;
+    private static final int HISTORY_SHOWN = 100;
 
     record Detail(
             SiteTopics.Listed listed, String yaml, @Nullable Integer earlier) {}
 
-    /** @param row as JSON text, since a browser would round a u64 */
-    record Row(String table, String row) {}
+    /**
+     * @param action publish, rollback or withdraw
+     * @param revision that ran from then on; null for none
+     * @param yaml null unless it was published then
+     */
+    record Change(
+            Instant at,
+            String by,
+            Env env,
+            String action,
+            @Nullable Integer revision,
+            @Nullable String yaml) {
+        static Change of(Publication entry) {
+            Revision added = entry.revision();
+            return added != null
+                    ? new Change(entry.at(), entry.by(), entry.env(), "publish", added.number(), added.yaml())
+                    : new Change(
+                            entry.at(),
+                            entry.by(),
+                            entry.env(),
+                            entry.backTo() == 0 ? "withdraw" : "rollback",
+                            entry.backTo() == 0 ? null : entry.backTo(),
+                            null);
+        }
+    }
 
-    record Tried(
-            String hex,
-            List<Sighting> fields,
-            List<Row> rows,
-            int rowCount,
-            List<Trial.Dropped> dropped,
-            @Nullable String problem,
-            int problemOffset) {}
-
-    private final Site site;
     private final SiteTopics topics;
-    private final Semaphore taps = new Semaphore(MOST_TAPS);
+    private final CollectorWatch collectors;
 
     public TopicOperations(Site site) {
-        this.site = site;
+        this(site, new CollectorWatch(site));
+    }
+
+    public TopicOperations(Site site, CollectorWatch collectors) {
         topics = new SiteTopics(site);
+        this.collectors = collectors;
     }
 
     public Map<String, Operation> all() {
@@ -65,18 +81,14 @@ public final class TopicOperations {
                         "listTopics",
                         call -> ImmutableMap.of(
                                 "topics",
-                                        topics.all().stream()
-                                                .map(SiteTopics.Listed::of)
-                                                .toList(),
+                                topics.all().stream().map(SiteTopics.Listed::of).toList(),
                                 "collectors",
-                                        new Roster(site.repository())
-                                                .all().stream()
-                                                        .filter(member -> !member.retired())
-                                                        .toList()))
+                                collectors.look(),
+                                "warnings",
+                                collectors.warnings()))
                 .put("getTopic", this::detail)
-                .put("tryTopic", this::attempt)
-                .put("tapTopic", this::tap)
-                .put("publishTopic", call -> topics.publish(fileOf(call), envOf(call), call.flag("force"), call.by()))
+                .put("listTopicChanges", this::history)
+                .put("publishTopic", this::publish)
                 .put(
                         "promoteTopic",
                         call -> topics.promote(
@@ -92,7 +104,40 @@ public final class TopicOperations {
                                 call.input().path("revision").asInt(),
                                 call.flag("force"),
                                 call.by()))
+                .put(
+                        "withdrawTopic",
+                        call -> topics.withdraw(
+                                call.text("topic"),
+                                envOf(call),
+                                call.input().path("revision").asInt(),
+                                call.by()))
+                .putAll(new PacketOperations(topics, collectors).all())
                 .buildOrThrow();
+    }
+
+    static TopicFile fileOf(SiteTopics topics, Call call) {
+        Map<String, byte[]> uploaded = new HashMap<>();
+        call.input().path("files").forEachEntry((name, content) -> {
+            if (!BaseEncoding.base64().canDecode(content.asText())) {
+                throw new FastLoadException(Fault.USAGE, "the file " + Spelling.quote(name) + " is not in base64");
+            }
+            uploaded.put(name, BaseEncoding.base64().decode(content.asText()));
+        });
+        return TopicFile.parse(
+                call.text("yaml"),
+                uploaded,
+                topic -> Stream.concat(
+                                topics.all().stream().map(Topics.Standing::current),
+                                topics.read().history(String.valueOf(topic)).stream()
+                                        .map(Publication::revision)
+                                        .filter(Objects::nonNull))
+                        .map(Revision::spec)
+                        .filter(spec -> spec.topic() == topic)
+                        .map(TopicSpec::description));
+    }
+
+    static Env envOf(Call call) {
+        return Env.valueOf(Ascii.toUpperCase(call.text("env")));
     }
 
     private Object detail(Call call) {
@@ -112,67 +157,48 @@ public final class TopicOperations {
         return Map.of("environments", found);
     }
 
-    /** With no packet, it only checks the topic. */
-    private Object attempt(Call call) {
-        TopicSpec spec = fileOf(call).spec();
-        Optional<byte[]> packet = call.find("hex")
-                .map(Trial::fromHex)
-                .or(() -> call.find("body").map(body -> Packets.wrap(spec.topic(), body.getBytes(UTF_8))));
-        if (packet.isEmpty()) {
-            return new Tried("", List.of(), List.of(), 0, List.of(), null, -1);
+    private Object history(Call call) {
+        List<Publication> entries = topics.read().history(call.text("topic"));
+        if (entries.isEmpty()) {
+            throw Refusal.notFound("topic " + call.text("topic"));
         }
-        Trial trial = Trial.of(new Topic(spec), packet.get(), true);
-        return new Tried(
-                HexFormat.of().formatHex(packet.get()),
-                trial.fields().stream().limit(MOST_SHOWN).toList(),
-                trial.rows().stream()
-                        .limit(MOST_SHOWN)
-                        .map(row -> new Row(row.table(), row.json()))
-                        .toList(),
-                trial.rows().size(),
-                trial.dropped(),
-                trial.problem(),
-                trial.problemOffset());
+        return ImmutableMap.of(
+                "topic",
+                entries.get(0).topic(),
+                "changes",
+                entries.stream().limit(HISTORY_SHOWN).map(Change::of).toList());
     }
 
-    private Object tap(Call call) {
-        long topic = fileOf(call).spec().topic();
-        if (!taps.tryAcquire()) {
-            throw new FastLoadException(Fault.UNAVAILABLE, MOST_TAPS + " other taps are open. Try again shortly");
-        }
-        try {
-            List<CollectorClient.Reply<CollectorClient.Tapped>> replies =
-                    topics.collectors(envOf(call)).tap(topic);
-            return ImmutableMap.of(
-                    "collectors", replies.size(),
-                    "packets",
-                            replies.stream()
-                                    .map(CollectorClient.Reply::value)
-                                    .filter(Objects::nonNull)
-                                    .flatMap(tapped -> tapped.packets().stream())
-                                    .limit(20)
-                                    .map(HexFormat.of()::formatHex)
-                                    .toList(),
-                    "problems",
-                            replies.stream()
-                                    .map(CollectorClient.Reply::problem)
-                                    .filter(Objects::nonNull)
-                                    .toList());
-        } finally {
-            taps.release();
-        }
+    private Object publish(Call call) {
+        TopicFile file = fileOf(topics, call);
+        JsonNode seen = call.input().path("seen");
+        return topics.publish(file, envOf(call), call.flag("force"), call.by(), now -> {
+            if (seen.isObject()) {
+                // A file that was given another number is a new topic.
+                requireSeen(
+                        now,
+                        file.spec(),
+                        envOf(call),
+                        seen.path("topic").asLong(-1) == file.spec().topic() ? seen : Json.tree(Map.of()));
+            }
+        });
     }
 
-    private TopicFile fileOf(Call call) {
-        return TopicFile.parse(
-                call.text("yaml"),
-                topic -> topics.all().stream()
-                        .map(Topics.Standing::spec)
-                        .filter(spec -> spec.topic() == topic)
-                        .map(TopicSpec::description));
-    }
-
-    private static Env envOf(Call call) {
-        return Env.valueOf(Ascii.toUpperCase(call.text("env")));
+    /** A promotion or a rollback in the other environment undoes nobody's work, and a revision there that the caller never saw would. */
+    private static void requireSeen(Topics now, TopicSpec spec, Env target, JsonNode seen) {
+        int newest = Math.max(seen.path("test").asInt(), seen.path("prod").asInt());
+        for (Env env : Env.values()) {
+            Optional<Topics.Standing> there =
+                    now.find(env, String.valueOf(spec.topic())).or(() -> now.find(env, spec.name()));
+            int running = there.map(standing -> standing.current().number()).orElse(0);
+            if (env == target ? running != seen.path(env.toString()).asInt() : running > newest) {
+                throw Refusal.conflict(there.map(standing -> seen.isEmpty()
+                                        ? standing.spec().label() + " exists already"
+                                        : standing.by() + " has since put revision " + running + " of "
+                                                + standing.spec().label() + " in " + env)
+                                .orElse(spec.label() + " has since been withdrawn from " + env)
+                        + ". Nothing was published");
+            }
+        }
     }
 }

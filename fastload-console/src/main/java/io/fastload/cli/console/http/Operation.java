@@ -7,5 +7,6 @@ public interface Operation {
     /** Is sent as JSON, unless it is a {@link Download}. */
     Object answer(Call call) throws IOException, InterruptedException;
 
+    /** @param name of the file that a browser saves; empty for none */
     record Download(String name, String type, String text) {}
 }

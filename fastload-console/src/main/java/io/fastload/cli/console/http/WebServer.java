@@ -1,7 +1,5 @@
 package io.fastload.cli.console.http;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.net.HostAndPort;
 import io.fastload.cli.config.ConsoleSettings;
@@ -28,6 +26,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +39,9 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
     private static final int MOST_BODY_BYTES = 256 << 10;
+    /** A topic may come with a file of 1 MiB, in base64. */
+    private static final int MOST_TOPIC_BYTES = 2 << 20;
+
     private static final int WORKERS = 32;
     private static final int IDLE_MINUTES = 35;
 
@@ -53,6 +55,7 @@ public final class WebServer implements AutoCloseable {
             .setMaxWorkerExecuteTimeUnit(TimeUnit.MINUTES)
             .setFileSystemOptions(
                     new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+    private final RecentReplies recent = new RecentReplies();
     private final HostAndPort address;
     private final String url;
 
@@ -107,13 +110,18 @@ public final class WebServer implements AutoCloseable {
         Router router = Router.router(vertx);
         router.route().handler(guard::checkHost).failureHandler(WebServer::fail);
         router.route("/api/*").handler(guard::checkCall);
-        router.route("/api/*").handler(BodyHandler.create(false).setBodyLimit(MOST_BODY_BYTES));
+        router.route("/metrics").handler(guard::checkCall);
+        router.route("/api/*")
+                .handler(request ->
+                        BodyHandler.create(false).setBodyLimit(limitOf(request)).handle(request));
         for (Description.Endpoint endpoint : description.endpoints()) {
             Function<RoutingContext, Operation> operation = switch (endpoint.id()) {
                 case "describe" -> request -> call -> description.document();
                 case "session" -> request -> call -> sessionOf(request, guard, settings);
                 default -> {
-                    Operation fixed = requireNonNull(operations.get(endpoint.id()), endpoint.id());
+                    Operation fixed = operations.getOrDefault(endpoint.id(), call -> {
+                        throw Refusal.notFound("such route here");
+                    });
                     yield request -> fixed;
                 }
             };
@@ -143,16 +151,33 @@ public final class WebServer implements AutoCloseable {
                 new TreeSet<>(settings.console().webhooks().keySet()));
     }
 
-    private static void answer(RoutingContext request, Description.Endpoint endpoint, Operation operation) {
+    private static int limitOf(RoutingContext request) {
+        return request.normalizedPath().startsWith("/api/topic") ? MOST_TOPIC_BYTES : MOST_BODY_BYTES;
+    }
+
+    private void answer(RoutingContext request, Description.Endpoint endpoint, Operation operation) {
         try {
-            Object answer = operation.answer(new Call(endpoint.inputOf(request), Guard.nameOf(request.request())));
+            Call call = new Call(endpoint.inputOf(request), Guard.nameOf(request.request()));
+            // The session's answer depends on who asks.
+            Optional<byte[]> reused =
+                    endpoint.id().equals("session") ? Optional.empty() : recent.find(request.request());
+            if (reused.isPresent()) {
+                send(request, endpoint.status(), reused.get());
+                return;
+            }
+            RecentReplies.Asked asked = recent.begin(request.request());
+            Object answer = operation.answer(call);
             if (answer instanceof Operation.Download file) {
+                if (!file.name().isEmpty()) {
+                    request.response().putHeader("Content-Disposition", "attachment; filename=\"" + file.name() + "\"");
+                }
                 request.response()
                         .putHeader("Content-Type", file.type() + "; charset=utf-8")
-                        .putHeader("Content-Disposition", "attachment; filename=\"" + file.name() + "\"")
                         .end(file.text());
             } else {
-                send(request, endpoint.status(), answer);
+                byte[] json = Json.write(answer);
+                recent.end(asked, json);
+                send(request, endpoint.status(), json);
             }
         } catch (IOException | InterruptedException e) {
             request.fail(FastLoadException.wrap(Fault.UNAVAILABLE, "cannot answer", e));
@@ -176,7 +201,7 @@ public final class WebServer implements AutoCloseable {
                         new Refusal(
                                 given,
                                 Fault.USAGE,
-                                "the request is over the limit of " + (MOST_BODY_BYTES >> 10) + " KiB");
+                                "the request is over the limit of " + (limitOf(request) >> 10) + " KiB");
                     default -> new Refusal(400, Fault.USAGE, "the request is malformed");
                 };
         FastLoadException failure = FastLoadException.wrap(Fault.OTHER, "unexpected failure", cause);
@@ -196,21 +221,21 @@ public final class WebServer implements AutoCloseable {
         send(
                 request,
                 status,
-                new Failure(
+                Json.write(new Failure(
                         problem.error(),
                         Units.word(failure.fault()),
                         failure.code(),
                         failure.fault().exitCode(),
                         problem.setting(),
-                        problem.line()));
+                        problem.line())));
     }
 
-    private static void send(RoutingContext request, int status, Object json) {
+    private static void send(RoutingContext request, int status, byte[] json) {
         if (!request.response().ended() && !request.response().closed()) {
             request.response()
                     .setStatusCode(status)
                     .putHeader("Content-Type", "application/json")
-                    .end(Buffer.buffer(Json.write(json)));
+                    .end(Buffer.buffer(json));
         }
     }
 }

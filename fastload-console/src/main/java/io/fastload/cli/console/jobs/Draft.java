@@ -7,13 +7,12 @@ import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.Mistake;
 import io.fastload.cli.config.Schedule;
 import io.fastload.cli.config.YamlEdits;
-import io.fastload.cli.internal.checks.StoreChecks;
-import io.fastload.cli.notify.Alerts;
 import io.fastload.cli.site.Site;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.internal.SystemClock;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -61,9 +60,10 @@ public record Draft(
         if (settings.isEmpty()) {
             return new Draft(yaml, null, List.copyOf(problems), List.of());
         }
-        Optional<Job> job = attempt(() -> check(yaml, site), problems);
+        problems.addAll(Mistakes.in(yaml, site));
+        Optional<Job> job = problems.isEmpty() ? Optional.of(check(yaml, site)) : Optional.empty();
         Optional<Schedule> given =
-                attempt(() -> JobFile.scheduleOf(yaml), problems).flatMap(schedule -> schedule);
+                attempt(() -> JobFile.scheduleOf(yaml), new HashSet<>()).flatMap(schedule -> schedule);
         List<Due> next = given.stream()
                 .flatMap(schedule -> Stream.iterate(SystemClock.now(), schedule.times()::after)
                         .skip(1)
@@ -85,12 +85,7 @@ public record Draft(
     /** Refuses what could never run on this site. */
     @CanIgnoreReturnValue
     public static Job check(String yaml, Site site) {
-        Job job = JobFile.parse("the job", yaml, DataTime.ANY.variables());
-        Alerts.requireKnown(site, job);
-        StoreChecks.requireFit(job, site.settings().store());
-        // Making a source reaches neither Hive nor a file.
-        site.sourceOf(job, "fastload-check").close();
-        return job;
+        return Mistakes.check(yaml, site, true);
     }
 
     private static <T> Optional<T> attempt(Supplier<T> step, Set<Problem> problems) {

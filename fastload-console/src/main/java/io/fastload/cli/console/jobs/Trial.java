@@ -3,6 +3,7 @@ package io.fastload.cli.console.jobs;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Streams;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.YamlEdits;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A look at a draft's real source. */
@@ -34,8 +36,15 @@ public record Trial(Site site, String yaml, DataTime given) {
 
     public record Field(String name, String type, boolean usable) {}
 
-    /** @param value null for a delete */
-    public record Line(String key, @Nullable String value) {}
+    /**
+     * @param value null for a delete
+     * @param loses whether another of the rows shown wins its key
+     */
+    public record Line(String key, @Nullable String value, boolean loses) {
+        public Line(String key, @Nullable String value) {
+            this(key, value, false);
+        }
+    }
 
     public record Lines(
             String source,
@@ -87,15 +96,31 @@ public record Trial(Site site, String yaml, DataTime given) {
         try (Source source = site.sourceOf(job, "fastload-preview-" + UUID.randomUUID())) {
             Preview preview =
                     job.applying(() -> Preview.of(source, job.rules(), job.keyPattern(), ROWS, site.hadoop()));
+            job.requireFit(preview.input().schema());
             return new Lines(
                     preview.input().description(),
                     time.date(),
                     time.hour(),
-                    linesOf(preview.entries()),
+                    linesOf(preview.entries(), preview.losers()),
                     preview.badRows(),
-                    linesOf(preview.indexEntries()),
+                    linesOf(preview.indexEntries(), Set.of()),
                     preview.conflicts(),
-                    job.warnings(preview.input().schema()));
+                    job.warnings(preview.input()));
+        }
+    }
+
+    /** What does not fit the source's columns. A source that is away or not ready is no reason to refuse a job. */
+    public List<Draft.Problem> misfits() {
+        Job job = JobFile.parse("the job", yaml, timeOf(yaml).variables());
+        try {
+            job.requireFit(job.applying(() -> schemaOf(job)));
+            return List.of();
+        } catch (FastLoadException e) {
+            return Stream.of(Draft.Problem.of(e))
+                    .filter(problem -> e.fault() == Fault.USAGE
+                            && problem.setting()
+                                    .matches("(key|value|indexes|duplicates|delete_when|checks|source\\.where).*"))
+                    .toList();
         }
     }
 
@@ -124,11 +149,13 @@ public record Trial(Site site, String yaml, DataTime given) {
         return given.completedFor(JobFile.parse("the job", job, DataTime.ANY.variables()));
     }
 
-    private static List<Line> linesOf(List<Entry> entries) {
-        return entries.stream()
-                .map(entry -> new Line(
-                        shorten(EntryJson.of(entry.key())),
-                        entry.value().isDeleted() ? null : shorten(EntryJson.of(entry.value()))))
+    private static List<Line> linesOf(List<Entry> entries, Set<Integer> losers) {
+        return Streams.mapWithIndex(
+                        entries.stream(),
+                        (entry, at) -> new Line(
+                                shorten(EntryJson.of(entry.key())),
+                                entry.value().isDeleted() ? null : shorten(EntryJson.of(entry.value())),
+                                losers.contains((int) at)))
                 .toList();
     }
 

@@ -42,6 +42,7 @@ final class Dispatcher {
     private final ConsoleSettings settings;
     private final Jobs jobs;
     private final RunQueue queue;
+    private final JobChanges changes;
     private final Processes processes;
     private final BiConsumer<Job, Run> ended;
     private final Map<String, Processes.Child> children = new HashMap<>();
@@ -54,6 +55,7 @@ final class Dispatcher {
         this.processes = processes;
         this.ended = ended;
         history = site.repository().runs();
+        changes = new JobChanges(site.repository(), jobs, queue);
         settings = site.settings().console();
     }
 
@@ -71,7 +73,11 @@ final class Dispatcher {
                     busy.add(ticket.table());
                 }
             } else if (cancelled.contains(ticket.id())) {
-                history.save(cancelled(unstarted(ticket), ticket));
+                history.save(cancelled(
+                        history.find(ticket.table(), ticket.id())
+                                .filter(run -> run.course() != null)
+                                .orElseGet(() -> unstarted(ticket)),
+                        ticket));
                 queue.remove(ticket);
             } else if (!ticket.turn().notBefore().isAfter(now)
                     || ClockJumps.isAhead(
@@ -80,12 +86,15 @@ final class Dispatcher {
             }
         }
         for (Ticket ticket : ready) {
-            if (busy.size() < settings.maxRuns()
-                    && !busy.contains(ticket.table())
-                    && !isLoading(ticket.table())
-                    && queue.claim(ticket)) {
+            boolean free =
+                    busy.size() < settings.maxRuns() && !busy.contains(ticket.table()) && !isLoading(ticket.table());
+            Optional<Ticket> current = free ? changes.current(ticket) : Optional.empty();
+            if (current.isPresent() && queue.claim(ticket)) {
+                if (!current.get().equals(ticket)) {
+                    queue.revise(current.get());
+                }
                 busy.add(ticket.table());
-                start(ticket);
+                start(current.get());
             }
         }
     }
@@ -172,10 +181,10 @@ final class Dispatcher {
         }
     }
 
-    /** Empty if it is corrupt, which the run has said. That must not hold up the queue. */
+    /** As it is now. Empty if it is deleted, or corrupt, which the run has said. That must not hold up the queue. */
     private Optional<Job> jobOf(Ticket ticket) {
         try {
-            return Optional.of(jobs.revision(ticket.job(), ticket.revision()).parse());
+            return jobs.find(ticket.job()).map(Jobs.Current::job);
         } catch (FastLoadException e) {
             if (e.fault() == Fault.UNAVAILABLE) {
                 throw e;
@@ -209,8 +218,8 @@ final class Dispatcher {
                         last.seen(),
                         last.merge(),
                         last.dataTime(),
-                        null,
+                        last.result(),
                         by))
-                .fail(new FastLoadException(ErrorCode.CANCELLED, "cancelled by " + by), null);
+                .fail(new FastLoadException(ErrorCode.CANCELLED, "cancelled by " + by), run.accounting());
     }
 }

@@ -1,7 +1,6 @@
 package io.fastload.cli.console.schedule;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.base.Suppliers;
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -29,7 +28,6 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,13 +36,14 @@ import org.slf4j.LoggerFactory;
 public final class Leadership implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
     private static final Duration TICK = Duration.ofMillis(500);
-    private static final Duration BETWEEN_JOB_READS = Duration.ofSeconds(3);
+
     private static final int MOST_NEWS = 10;
     private static final Duration BETWEEN_SWEEPS = Duration.ofHours(6);
 
     private final Site site;
     private final RunQueue queue;
-    private final Supplier<List<Jobs.Current>> jobs;
+    private final Jobs jobs;
+    private final JobChanges changes;
     private final Scheduler scheduler;
     private final Dispatcher dispatcher;
     private final Consumer<String> warnings;
@@ -75,7 +74,8 @@ public final class Leadership implements AutoCloseable {
         this.site = site;
         this.queue = queue;
         this.warnings = warnings;
-        this.jobs = Suppliers.memoizeWithExpiration(jobs::all, BETWEEN_JOB_READS);
+        this.jobs = jobs;
+        changes = new JobChanges(site.repository(), jobs, queue);
         election = new Election(site.repository(), Timeouts.step(), Ticker.systemTicker(), this::announce);
         scheduler = new Scheduler(
                 site.repository(),
@@ -116,7 +116,11 @@ public final class Leadership implements AutoCloseable {
     private void tick() {
         Set<String> found = new HashSet<>();
         if (attempt(this::lead, found) && leading) {
-            attempt(() -> scheduler.tick(jobs.get(), site.repository().clock().instant()), found);
+            attempt(changes::tick, found);
+            attempt(
+                    () -> scheduler.tick(
+                            jobs.recent(), site.repository().clock().instant()),
+                    found);
             attempt(() -> dispatcher.tick(site.repository().clock().instant()), found);
             attempt(this::sweep, found);
         }

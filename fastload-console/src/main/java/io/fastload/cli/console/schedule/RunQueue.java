@@ -131,6 +131,19 @@ public final class RunQueue {
         return claims.readIfSound(claimOf(ticket)).map(Claim::at);
     }
 
+    /** The caller has claimed its turn. */
+    void revise(Ticket ticket) {
+        tickets.replace(ticket.id(), ticket);
+    }
+
+    static String keyOf(String job, Instant due) {
+        return "schedule " + job + " " + due;
+    }
+
+    void forgetKey(String key) {
+        requests.delete(nameOf(key));
+    }
+
     void again(Ticket ticket, Ticket.Turn next) {
         tickets.replace(ticket.id(), ticket.at(next));
         claims.delete(claimOf(ticket));

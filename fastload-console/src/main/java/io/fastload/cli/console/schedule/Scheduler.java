@@ -137,7 +137,7 @@ final class Scheduler {
                 : schedule.times().latest(position.queued(), now).orElse(first);
         queue.add(
                 RunQueue.ticket(job.revision(), DataTime.at(due, job.job()), List.of(), due, "the scheduler"),
-                "schedule " + job.name() + " " + due);
+                RunQueue.keyOf(job.name(), due));
         return new Position(due, position.judged(), position.late());
     }
 

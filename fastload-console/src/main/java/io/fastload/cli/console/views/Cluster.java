@@ -34,15 +34,18 @@ public record Cluster(
 
     public static Cluster of(Site site) {
         SiteState state = site.state();
+        return of(site, state, new NodeWatch(site).look(state));
+    }
+
+    static Cluster of(Site site, SiteState state, List<NodeWatch.Seen> nodes) {
         return new Cluster(
-                site.nodes().ask(NodeApi::status).stream()
-                        .map(answer -> member(answer, state, site))
-                        .toList(),
+                nodes.stream().map(seen -> member(seen, state, site)).toList(),
                 state.live(),
                 site.unappliedRouting(state).orElse(null));
     }
 
-    private static Member member(Nodes.Answer<NodeApi.Status> answer, SiteState state, Site site) {
+    private static Member member(NodeWatch.Seen seen, SiteState state, Site site) {
+        Nodes.Answer<NodeApi.Status> answer = seen.answer();
         Route node = answer.node();
         NodeApi.Status status = answer.value();
         String address = node.isEmbedded()
@@ -69,8 +72,10 @@ public record Cluster(
                 address,
                 node.slots().toString(),
                 node.replicaOf(),
-                !lagging.isEmpty() ? "lagging" : address.isEmpty() ? "idle" : "up",
-                null,
+                seen.storeProblem() != null
+                        ? "down"
+                        : !lagging.isEmpty() ? "lagging" : address.isEmpty() ? "idle" : "up",
+                seen.storeProblem(),
                 status.usage(),
                 status.tables(),
                 lagging);

@@ -1,12 +1,14 @@
 package io.fastload.cli.console.views;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import io.fastload.sst.TableName;
+import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.SystemClock;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -14,25 +16,46 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The runs that succeeded or failed over some days. Those that were cancelled or are under way do not count. */
+/**
+ * The runs that succeeded or failed over some days. Those that were cancelled or are under way do not count.
+ *
+ * @param complete false if it lacks older runs, which the console has yet to read
+ */
 public record Report(
-        LocalDate from, LocalDate to, Line total, List<Line> days, List<Line> tables, List<RunRow> slowest) {
+        LocalDate from,
+        LocalDate to,
+        Line total,
+        List<Line> days,
+        List<Line> tables,
+        List<RunRow> slowest,
+        boolean complete) {
     private static final int SLOWEST = 10;
+    private static final Comparator<RunRow> BY_SECONDS = comparingDouble(run -> requireNonNullElse(run.seconds(), 0.0));
+
+    public Report(LocalDate from, LocalDate to, Line total, List<Line> days, List<Line> tables, List<RunRow> slowest) {
+        this(from, to, total, days, tables, slowest, true);
+    }
 
     /**
      * @param name the day or the table
      * @param successRate from 0 to 1; null if nothing ran
-     * @param rows read by the runs that succeeded
-     * @param bytes of the versions that full loads built
+     * @param rows of the versions that went live
+     * @param bytes of those of them that were full loads
      */
     public record Line(
             String name,
@@ -43,53 +66,121 @@ public record Report(
             long rows,
             long bytes,
             @Nullable Double slowestSeconds,
-            @Nullable String slowestRun) {
-        static Line of(String name, List<RunRow> runs) {
-            List<RunRow> good = runs.stream().filter(RunRow::hasSucceeded).toList();
-            Optional<RunRow> slowest = good.stream().max(BY_SECONDS);
+            @Nullable String slowestRun) {}
+
+    /** @param counts whether its version went live, and no other run has the credit for that */
+    record Entry(Recorded run, boolean counts) {}
+
+    private static final class Sum {
+        private long succeeded;
+        private long failed;
+        private long rows;
+        private long bytes;
+        private @Nullable RunRow slowest;
+
+        void add(Entry entry) {
+            RunRow run = entry.run().row();
+            if (run.hasSucceeded()) {
+                succeeded++;
+                slowest = slowest == null ? run : Comparators.max(slowest, run, BY_SECONDS);
+            } else if (run.hasFailed()) {
+                failed++;
+            }
+            if (entry.counts()) {
+                rows += entry.run().rows();
+                bytes += run.merge() ? 0 : entry.run().bytes();
+            }
+        }
+
+        Line line(String name) {
+            long runs = succeeded + failed;
             return new Line(
                     name,
-                    runs.size(),
-                    good.size(),
-                    runs.size() - good.size(),
-                    runs.isEmpty() ? null : Math.round(1e4 * good.size() / runs.size()) / 1e4,
-                    good.stream().mapToLong(RunRow::rows).sum(),
-                    good.stream()
-                            .filter(run -> run.rows() > 0 && !run.merge())
-                            .mapToLong(run -> requireNonNullElse(run.bytes(), 0L))
-                            .sum(),
-                    slowest.map(RunRow::seconds).orElse(null),
-                    slowest.map(RunRow::id).orElse(null));
+                    runs,
+                    succeeded,
+                    failed,
+                    runs == 0 ? null : Math.round(1e4 * succeeded / runs) / 1e4,
+                    rows,
+                    bytes,
+                    slowest == null ? null : slowest.seconds(),
+                    slowest == null ? null : slowest.id());
         }
     }
 
-    private static final Comparator<RunRow> BY_SECONDS = comparing(run -> requireNonNullElse(run.seconds(), 0.0));
-
-    /** @param zone where a day starts */
+    /**
+     * By the runs' own word.
+     *
+     * @param zone where a day starts
+     * @deprecated use {@link Tables#report}, which knows from the log what went live
+     */
+    @Deprecated
     public static Report of(List<RunRow> all, int days, ZoneId zone) {
+        return of(entriesOf(Lists.transform(all, Recorded::of), version -> Optional.empty()), days, zone, true);
+    }
+
+    /**
+     * A version counts once, for the last run that worked on it before it first went live.
+     *
+     * @param runs of one table, newest first
+     */
+    static List<Entry> entriesOf(Iterable<Recorded> runs, Function<VersionId, Optional<Instant>> firstSwitch) {
+        Set<VersionId> counted = new HashSet<>();
+        List<Entry> entries = new ArrayList<>();
+        for (Recorded run : runs) {
+            Optional<Instant> switched = Optional.ofNullable(run.version()).flatMap(firstSwitch);
+            boolean counts = switched.isEmpty()
+                    ? run.leftLive() && run.row().rows() > 0
+                    : run.rows() > 0
+                            && !run.row().started().isAfter(switched.get())
+                            && counted.add(requireNonNull(run.version()));
+            if (counts || run.row().hasSucceeded() || run.row().hasFailed()) {
+                entries.add(new Entry(run, counts));
+            }
+        }
+        return entries;
+    }
+
+    static Instant startOf(int days, ZoneId zone) {
+        return SystemClock.today(zone).minusDays(days - 1).atStartOfDay(zone).toInstant();
+    }
+
+    static Report of(Iterable<Entry> entries, int days, ZoneId zone, boolean complete) {
         LocalDate to = SystemClock.today(zone);
         LocalDate from = to.minusDays(days - 1);
-        Instant start = from.atStartOfDay(zone).toInstant();
-        List<RunRow> runs = all.stream()
-                .filter(run -> (run.hasSucceeded() || run.hasFailed())
-                        && !run.started().isBefore(start))
-                .toList();
-        Map<LocalDate, List<RunRow>> byDay =
-                runs.stream().collect(groupingBy(run -> LocalDate.ofInstant(run.started(), zone)));
-        Map<TableName, List<RunRow>> byTable = new TreeMap<>(runs.stream().collect(groupingBy(RunRow::table)));
+        NavigableMap<Instant, Sum> byDay = new TreeMap<>();
+        from.datesUntil(to.plusDays(1))
+                .forEach(day -> byDay.put(day.atStartOfDay(zone).toInstant(), new Sum()));
+        Instant end = to.plusDays(1).atStartOfDay(zone).toInstant();
+        Map<TableName, Sum> byTable = new HashMap<>();
+        Sum total = new Sum();
+        List<RunRow> built = new ArrayList<>();
+        for (Entry entry : entries) {
+            RunRow run = entry.run().row();
+            Map.Entry<Instant, Sum> day = byDay.floorEntry(run.started());
+            if (day != null && run.started().isBefore(end)) {
+                day.getValue().add(entry);
+                byTable.computeIfAbsent(run.table(), table -> new Sum()).add(entry);
+                total.add(entry);
+                if (run.hasSucceeded() && run.rows() > 0) {
+                    built.add(run);
+                }
+            }
+        }
         return new Report(
                 from,
                 to,
-                Line.of("total", runs),
-                from.datesUntil(to.plusDays(1))
-                        .map(day -> Line.of(day.toString(), byDay.getOrDefault(day, List.of())))
+                total.line("total"),
+                byDay.entrySet().stream()
+                        .map(day -> day.getValue()
+                                .line(LocalDate.ofInstant(day.getKey(), zone).toString()))
                         .toList(),
-                byTable.entrySet().stream()
-                        .map(table -> Line.of(table.getKey().name(), table.getValue()))
-                        .toList(),
-                runs.stream()
-                        .filter(run -> run.hasSucceeded() && run.rows() > 0)
-                        .collect(Comparators.greatest(SLOWEST, BY_SECONDS)));
+                new TreeMap<>(byTable)
+                        .entrySet().stream()
+                                .map(table ->
+                                        table.getValue().line(table.getKey().name()))
+                                .toList(),
+                built.stream().collect(Comparators.greatest(SLOWEST, BY_SECONDS)),
+                complete);
     }
 
     /** Every cell is a number, a date, a run's id or a table's name, and none of those can start a formula. */

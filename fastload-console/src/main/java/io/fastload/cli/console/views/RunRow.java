@@ -3,8 +3,12 @@ package io.fastload.cli.console.views;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import io.fastload.cli.terminal.Units;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import io.fastload.cli.console.jobs.Jobs;
+import io.fastload.cli.console.schedule.internal.ClockJumps;
 import io.fastload.sst.TableName;
+import io.fastload.sst.internal.SystemClock;
 import io.fastload.sst.repository.Course;
 import io.fastload.sst.repository.Run;
 import io.fastload.sst.repository.Ticket;
@@ -45,6 +49,8 @@ public record RunRow(
         @Nullable Long keys,
         @Nullable Long bytes) {
     private static final int LONGEST_MESSAGE = 300;
+    /** A site has hundreds of thousands of rows, and few people. */
+    private static final Interner<String> NAMES = Interners.newWeakInterner();
 
     /** A run that has no ticket in the queue. */
     static RunRow of(Run run) {
@@ -52,13 +58,14 @@ public record RunRow(
         Optional<Course.Result> result = course.map(Course::result);
         Ticket ticket = run.ticket();
         RunState state = RunState.of(run);
+        Optional<Course.Result> left = result.filter(any -> state == RunState.SUCCEEDED);
         return new RunRow(
                 run.id(),
                 run.table(),
                 ticket == null ? null : ticket.job(),
                 ticket == null ? "command" : triggerOf(ticket),
-                ticket == null ? run.user() : ticket.by(),
-                Units.word(state),
+                NAMES.intern(ticket == null ? run.user() : ticket.by()),
+                state.word(),
                 run.hasDelivered(),
                 course.map(Course::merge).orElse(false),
                 ticket == null ? null : ticket.scheduledFor(),
@@ -73,8 +80,8 @@ public record RunRow(
                 run.accounting() == null || result.map(Course.Result::reused).orElse(false)
                         ? 0
                         : run.accounting().rowsRead(),
-                result.map(Course.Result::keys).orElse(null),
-                result.map(Course.Result::bytes).orElse(null));
+                left.map(Course.Result::keys).orElse(null),
+                left.map(Course.Result::bytes).orElse(null));
     }
 
     /** @param last the record of its latest turn, if there is one */
@@ -86,7 +93,7 @@ public record RunRow(
                 ticket.job(),
                 triggerOf(ticket),
                 ticket.by(),
-                Units.word(state),
+                state.word(),
                 false,
                 last.map(Run::course).map(Course::merge).orElse(false),
                 ticket.scheduledFor(),
@@ -102,7 +109,7 @@ public record RunRow(
     }
 
     boolean is(RunState wanted) {
-        return state.equals(Units.word(wanted));
+        return state.equals(wanted.word());
     }
 
     public boolean hasSucceeded() {
@@ -115,6 +122,18 @@ public record RunRow(
 
     public boolean isUnderWay() {
         return !hasSucceeded() && !hasFailed() && !is(RunState.CANCELLED);
+    }
+
+    /** Whether it is of what a job was due to load at a time, or of something later. A run by hand since then counts. */
+    boolean standsFor(Jobs.Current due, Instant time) {
+        return !isAhead()
+                && (job == null ? merge == due.job().merges() : job.equals(due.name()))
+                && !requireNonNullElse(scheduledFor, started).isBefore(time);
+    }
+
+    /** As it is when a clock was set wrong. */
+    boolean isAhead() {
+        return ClockJumps.isAhead(started, SystemClock.now());
     }
 
     private static String triggerOf(Ticket ticket) {

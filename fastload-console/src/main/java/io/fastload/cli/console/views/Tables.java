@@ -1,20 +1,18 @@
 package io.fastload.cli.console.views;
 
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.base.Ascii;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
 import io.fastload.cli.config.Job;
-import io.fastload.cli.config.Schedule;
 import io.fastload.cli.console.jobs.Jobs;
-import io.fastload.cli.console.schedule.Position;
-import io.fastload.cli.console.schedule.internal.ClockJumps;
+import io.fastload.cli.console.schedule.internal.Heartbeat;
+import io.fastload.cli.console.views.internal.LoadTrend;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.site.VersionRow;
 import io.fastload.cli.terminal.Units;
@@ -26,8 +24,10 @@ import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.layout.Index;
 import io.fastload.sst.layout.KeyPattern;
+import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
+import io.fastload.sst.repository.internal.LoadHistory;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,8 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,17 +44,8 @@ import org.slf4j.LoggerFactory;
 public final class Tables {
     private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
     private static final int THREADS = 4;
-
-    /** In the order of the overview. */
-    private enum Health {
-        FAILED,
-        LATE,
-        RUNNING,
-        WAITING,
-        HELD,
-        OK,
-        EMPTY
-    }
+    /** The report's periods, and then all that is kept. */
+    private static final List<Integer> DAYS_READ_AHEAD = List.of(8, 31, 91, 367, 20_000);
 
     /**
      * @param nextRun null while it is paused, and if it has no schedule
@@ -106,7 +95,11 @@ public final class Tables {
         }
     }
 
-    /** @param lastRun the one that explains its health: a failure that stands, or else the latest */
+    /**
+     * @param lastRun the one that explains its health: a failure that stands, or else the latest
+     * @param underWay a run that is running, or else one that is queued or waiting
+     * @param findings the worst first
+     */
     public record Summary(
             TableName table,
             String health,
@@ -114,7 +107,20 @@ public final class Tables {
             @Nullable VersionRow live,
             @Nullable Long dataAgeSeconds,
             @Nullable RunRow lastRun,
-            List<JobRow> jobs) {}
+            List<JobRow> jobs,
+            @Nullable RunRow underWay,
+            List<Finding> findings) {
+        public Summary(
+                TableName table,
+                String health,
+                boolean late,
+                @Nullable VersionRow live,
+                @Nullable Long dataAgeSeconds,
+                @Nullable RunRow lastRun,
+                List<JobRow> jobs) {
+            this(table, health, late, live, dataAgeSeconds, lastRun, jobs, null, List.of());
+        }
+    }
 
     public record Detail(
             @JsonUnwrapped Summary summary,
@@ -125,145 +131,171 @@ public final class Tables {
             @Nullable VersionId previous,
             TableState.@Nullable Hold hold,
             List<VersionRow> versions,
-            List<Events.Event> events) {}
+            List<Events.Event> events,
+            @JsonUnwrapped Choices choices) {
+        public Detail(
+                Summary summary,
+                String prefix,
+                String suffix,
+                List<Index> indexes,
+                String store,
+                @Nullable VersionId previous,
+                TableState.@Nullable Hold hold,
+                List<VersionRow> versions,
+                List<Events.Event> events) {
+            this(
+                    summary,
+                    prefix,
+                    suffix,
+                    indexes,
+                    store,
+                    previous,
+                    hold,
+                    versions,
+                    events,
+                    new Choices(null, Map.of()));
+        }
+    }
+
+    /** @param beforeFullLoad where a rollback past the live full load leads */
+    record Choices(@Nullable VersionId beforeFullLoad, Map<String, Cautions.Caution> cautions) {}
 
     private final Site site;
     private final Jobs jobs;
     private final RunIndex runs;
     private final Events events;
+    private final NodeWatch nodes;
     private final Cache<Version, VersionRow> liveRows =
             CacheBuilder.newBuilder().maximumSize(10_000).build();
+    /** From when on every run has been read. */
+    private volatile Instant readSince = Instant.MAX;
 
     public Tables(Site site, Jobs jobs, RunIndex runs) {
         this.site = site;
         this.jobs = jobs;
         this.runs = runs;
         events = new Events(site.repository().log());
+        nodes = new NodeWatch(site);
     }
 
-    /** So that the first visitor does not wait for it. */
+    /** Reads the past, the latest first, so that no visitor has to wait for it. */
     public void warmUp() {
         try {
             LOG.info("The site has {} tables", overview().size());
             events.readBack();
+            for (int days : DAYS_READ_AHEAD) {
+                Instant since = SystemClock.now().minus(Duration.ofDays(days));
+                for (TableName table : runs.look().tables()) {
+                    Iterables.getLast(runs.look().of(table, RunIndex.since(since)), null);
+                }
+                readSince = since;
+            }
         } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot read ahead", e);
+        } finally {
+            readSince = Instant.MIN;
         }
     }
 
-    /** Failed and late ones first. */
+    /** Those in trouble first. */
     public List<Summary> overview() throws IOException {
-        Map<TableName, TableState> states = Maps.uniqueIndex(site.state().tables(), TableState::name);
-        Map<TableName, List<Jobs.Current>> jobsOf =
-                jobs.all().stream().collect(groupingBy(job -> job.job().table()));
-        Map<TableName, List<RunRow>> runsOf = runs.all().stream().collect(groupingBy(RunRow::table));
-        Set<TableName> names = new TreeSet<>(Sets.union(states.keySet(), jobsOf.keySet()));
-        // A table that was dropped leaves the overview, and one whose first load failed is in it.
-        runsOf.forEach((name, rows) -> {
-            if (!rows.get(0).hasSucceeded()) {
-                names.add(name);
-            }
-        });
-        return Parallel.map(
-                        List.copyOf(names),
-                        THREADS,
-                        name -> summary(
-                                name,
-                                states.get(name),
-                                jobsOf.getOrDefault(name, List.of()),
-                                runsOf.getOrDefault(name, List.of())))
-                .stream()
+        return survey().every().stream()
+                .map(Assessment::summary)
                 .sorted(comparing(
                         table -> Comparators.min(Health.valueOf(Ascii.toUpperCase(table.health())), Health.RUNNING)))
                 .toList();
     }
 
     public Optional<Detail> find(TableName name) {
-        Optional<TableState> state = site.state().table(name);
-        List<Jobs.Current> own = jobs.all().stream()
-                .filter(job -> job.job().table().equals(name))
-                .toList();
-        List<RunRow> rows = runs.of(name);
-        if (state.isEmpty() && own.isEmpty() && rows.isEmpty()) {
+        Survey survey = survey();
+        Optional<TableState> state = survey.state().table(name);
+        Iterable<Recorded> past = survey.runs().of(name, Range.all());
+        List<Events.Event> history = TableHistory.of(events.of(name), jobs.revisionsFor(name), past);
+        if (state.isEmpty() && history.isEmpty() && Iterables.isEmpty(past)) {
             return Optional.empty();
         }
         KeyPattern keys = state.map(TableState::keyPattern).orElse(KeyPattern.defaultFor(name));
+        List<VersionRow> versions = state.map(table -> Parallel.map(
+                        table.newestFirst(), THREADS, version -> VersionRow.of(table, version, site.repository())))
+                .orElse(List.of());
+        Optional<TableState> rollsBack =
+                state.filter(table -> Stores.of(table.store()).can(Capability.ROLLBACK));
         return Optional.of(new Detail(
-                summary(name, state.orElse(null), own, rows),
+                survey.of(name).summary(),
                 keys.prefix(),
                 keys.suffix(),
                 state.map(TableState::indexes).orElse(List.of()),
                 Units.word(site.settings().store()),
-                state.filter(table -> Stores.of(table.store()).can(Capability.ROLLBACK))
-                        .flatMap(TableState::previous)
-                        .orElse(null),
+                rollsBack.flatMap(TableState::previous).orElse(null),
                 state.map(TableState::hold).orElse(null),
-                state.map(table -> Parallel.map(
-                                table.newestFirst(),
-                                THREADS,
-                                version -> VersionRow.of(table, version, site.repository())))
-                        .orElse(List.of()),
-                events.of(name)));
+                versions,
+                history,
+                new Choices(
+                        rollsBack.flatMap(TableState::beforeFullLoad).orElse(null),
+                        state.map(table -> Cautions.of(table, versions)).orElse(Map.of()))));
     }
 
-    private Summary summary(TableName name, @Nullable TableState state, List<Jobs.Current> own, List<RunRow> rows) {
-        VersionRow live = state == null
-                ? null
-                : state.live()
-                        .map(state::require)
-                        .map(version -> liveRows.asMap()
-                                .computeIfAbsent(version, known -> VersionRow.of(state, known, site.repository())))
-                        .orElse(null);
-        Optional<RunRow> failure = standingFailure(rows, own);
-        Optional<RunRow> underWay = rows.stream().filter(RunRow::isUnderWay).findFirst();
-        boolean late = own.stream().anyMatch(job -> isLate(job, rows));
-        Health health = failure.isPresent()
-                ? Health.FAILED
-                : late
-                        ? Health.LATE
-                        : underWay.isPresent()
-                                ? (underWay.get().is(RunState.RUNNING) ? Health.RUNNING : Health.WAITING)
-                                : state != null && state.hold() != null
-                                        ? Health.HELD
-                                        : live == null ? Health.EMPTY : Health.OK;
-        return new Summary(
-                name,
-                Units.word(health),
-                late,
-                live,
-                live == null ? null : ageOf(live),
-                failure.or(() -> underWay).or(() -> rows.stream().findFirst()).orElse(null),
-                own.stream().map(JobRow::of).toList());
+    public Cluster cluster() {
+        SiteState state = site.state();
+        return Cluster.of(site, state, nodes.look(state));
     }
 
-    /** A merge that succeeds does not make up for a full load that failed, nor the other way round. */
-    private static Optional<RunRow> standingFailure(List<RunRow> rows, List<Jobs.Current> own) {
-        return Stream.of(false, true)
-                .flatMap(merge -> rows.stream()
-                        .filter(run -> run.merge() == merge
-                                && (run.delivered() || run.hasFailed())
-                                && !ClockJumps.isAhead(run.started(), SystemClock.now()))
-                        .max(comparing(RunRow::started))
-                        .stream())
-                .filter(RunRow::hasFailed)
-                .filter(run -> run.job() == null
-                        || own.stream().anyMatch(job -> job.name().equals(run.job())))
-                .max(comparing(RunRow::started));
+    /** Whether a job has loaded what was due at a time. A run by hand since then counts, and so does a switch to what a run left. */
+    public boolean hasLoaded(Jobs.Current job, Instant due) {
+        events.catchUp(site.state());
+        TableName table = job.job().table();
+        return new LoadStanding(table, null, events, runs.look().of(table, Range.all()), List.of(job), jobs::created)
+                .hasLoaded(job, due);
     }
 
-    private boolean isLate(Jobs.Current job, List<RunRow> rows) {
-        if (job.schedule().map(Schedule::deadline).isEmpty()) {
-            return false;
-        }
-        Position position = Position.of(job.revision(), Position.shelf(site.repository()));
-        return position.late() && !RunIndex.hasSucceeded(rows, job, position.judged());
+    /**
+     * @param table null for all
+     * @param waits whether it reads the runs that the console has yet to, or leaves them out
+     */
+    public Report report(@Nullable TableName table, int days, ZoneId zone, boolean waits) throws IOException {
+        events.catchUp(site.state());
+        Instant start = Report.startOf(days, zone);
+        boolean whole = waits || table != null || !start.isBefore(readSince);
+        RunIndex.Look look = runs.look();
+        Range<String> ids = RunIndex.since(start);
+        List<List<Report.Entry>> entries = Parallel.map(
+                List.copyOf(table == null ? look.tables() : Set.of(table)),
+                THREADS,
+                name -> Report.entriesOf(
+                        whole ? look.of(name, ids) : look.known(name, ids),
+                        version -> events.firstSwitch(name, version)));
+        return Report.of(Iterables.concat(entries), days, zone, whole);
     }
 
-    /** As the nodes' metric has it. */
-    private static @Nullable Long ageOf(VersionRow live) {
-        Instant from = live.dataTime() == null
-                ? live.builtAt()
-                : live.dataTime().atZone(ZoneId.systemDefault()).toInstant();
-        return from == null ? null : Duration.between(from, SystemClock.now()).toSeconds();
+    /** In Prometheus's text format. */
+    public String metrics() throws IOException {
+        return LoadMetrics.of(
+                survey().every(),
+                Heartbeat.silence(site.repository(), site.repository().clock().instant())
+                        .isEmpty());
+    }
+
+    /** The figures of a table's latest full loads or merges, with those of one column. */
+    public LoadTrend trend(TableName table, boolean merges, @Nullable String column, int count) {
+        events.catchUp(site.state());
+        return LoadTrend.of(
+                new LoadHistory(site.repository()).latest(table, merges, count),
+                column,
+                version -> events.firstSwitch(table, version).isPresent());
+    }
+
+    private Survey survey() {
+        // Runs first, so that the log has whatever a run that has ended did.
+        RunIndex.Look look = runs.look();
+        SiteState state = site.state();
+        events.catchUp(state);
+        return new Survey(
+                site,
+                state,
+                look,
+                events,
+                jobs,
+                new Availability(nodes.look(state), site.settings().store()),
+                liveRows);
     }
 }

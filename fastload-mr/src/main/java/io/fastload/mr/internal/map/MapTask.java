@@ -71,7 +71,18 @@ public final class MapTask {
             flush(range);
         }
         return new Tally(
-                slices, records + rejected, filtered, rejected, badRows, 0, 0, List.of(), encoder.nulls(), 0, 0);
+                slices,
+                records + rejected,
+                filtered,
+                rejected,
+                badRows,
+                0,
+                0,
+                List.of(),
+                encoder.nulls(),
+                0,
+                0,
+                encoder.columns());
     }
 
     /** Returns false at the end of the rows. */

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * The numbers of a typed row. A variable one has its length in the low bits of its first byte, so that reading it needs no loop: a 1 bit after
  * as many 0 bits as it has further bytes. A first byte of 0 is followed by all eight. Everything is little-endian.
  */
-final class PackedNumbers {
+public final class PackedNumbers {
     /** The most that writing one may use. */
     static final int ROOM = 1 + Long.BYTES;
 
@@ -59,7 +59,7 @@ final class PackedNumbers {
     }
 
     /** Eight bytes, with zeros for any past the array's end. */
-    static long word(byte[] in, int at) {
+    public static long word(byte[] in, int at) {
         return at <= in.length - Long.BYTES ? (long) WORDS.get(in, at) : lastBytes(in, at);
     }
 

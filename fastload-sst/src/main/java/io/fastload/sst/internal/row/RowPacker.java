@@ -70,8 +70,12 @@ public final class RowPacker {
                 bytes = out.array();
             } else if (cell.form() == form) {
                 at = putNumber(cell, bytes, at);
+            } else if (parse(cell, form)) {
+                // Whatever reads the cell next need not parse it again.
+                cell.set(parsed);
+                at = putNumber(cell, bytes, at);
             } else {
-                at = parse(cell, form) ? putNumber(parsed, bytes, at) : -1;
+                at = -1;
             }
         }
         boolean packed = at > 0 && printer.mostBytes(at - start) <= Limits.VALUE_BYTES;

@@ -79,8 +79,13 @@ public record SwitchPlan(SiteState state, int routing, Manifests manifests, Inst
         List<Change> changes = new ArrayList<>();
         chosen.forEach((name, version) -> {
             if (!state.require(name).isLive(version.id())) {
-                requireChoosable(state.require(name), version, force);
-                changes.add(new Change.Switch(name, version.id(), routing));
+                requireChoosable(state.require(name), version);
+                Optional<String> objection =
+                        objectionTo(state.require(name), state.require(name).require(version.id()));
+                if (objection.isPresent() && !force) {
+                    throw new FastLoadException(Fault.DATA, objection.get() + "\nTo serve it anyway, add --force");
+                }
+                changes.add(new Change.Switch(name, version.id(), routing, objection.isPresent()));
             }
         });
         return changes;
@@ -170,7 +175,7 @@ public record SwitchPlan(SiteState state, int routing, Manifests manifests, Inst
         }
     }
 
-    private void requireChoosable(TableState table, Version seen, boolean force) {
+    private void requireChoosable(TableState table, Version seen) {
         Version version = table.require(seen.id());
         if (version.stage() == Version.Stage.ROLLED_BACK && seen.stage() != Version.Stage.ROLLED_BACK) {
             throw new FastLoadException(
@@ -182,27 +187,23 @@ public record SwitchPlan(SiteState state, int routing, Manifests manifests, Inst
             Stores.of(table.store()).require(Capability.ROLLBACK, table.name());
         }
         requireServable(table, version);
-        if (force) {
-            return;
-        }
-        String anyway = "\nTo serve it anyway, add --force";
+    }
+
+    /** What only a forced switch overrules. */
+    public static Optional<String> objectionTo(TableState table, Version version) {
         if (!version.stage().isOnNodes()) {
-            throw new FastLoadException(
-                    Fault.DATA,
-                    "version " + version.id()
-                            + (version.stage() == Version.Stage.REFUSED
-                                    ? " was refused: " + version.reason()
-                                    : " did not finish its submit, which a rerun will resume")
-                            + anyway);
+            return Optional.of("version " + version.id()
+                    + (version.stage() == Version.Stage.REFUSED
+                            ? " was refused: " + version.reason()
+                            : " did not finish its submit, which a rerun will resume"));
         }
         if (version.stage().isNew()
                 && !table.newerThanLive().contains(version)
                 && table.require(table.live().orElseThrow()).traits().merge()) {
-            throw new FastLoadException(
-                    Fault.DATA,
-                    "version " + version.id() + " lacks the merges that " + table.name()
-                            + " has had since it was built. Submit its job again, which keeps them" + anyway);
+            return Optional.of("version " + version.id() + " lacks the merges that " + table.name()
+                    + " has had since it was built. Submit its job again, which keeps them");
         }
+        return Optional.empty();
     }
 
     private void requireServable(TableState table, Version version) {

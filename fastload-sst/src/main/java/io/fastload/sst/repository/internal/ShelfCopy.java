@@ -15,7 +15,7 @@ final class ShelfCopy {
     private static final List<String> SMALL =
             List.of("jobs", "topics", "schedules", "queue", "requests", "alerts", "collectors", "hours");
     /** In these, only the latest files of a folder still change. */
-    private static final List<String> HISTORIES = List.of("runs", "run-logs");
+    private static final List<String> HISTORIES = List.of("runs", "run-logs", "loads");
 
     private static final int STILL_CHANGING = 20;
 

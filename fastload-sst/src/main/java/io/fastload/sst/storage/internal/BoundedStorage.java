@@ -86,6 +86,11 @@ public final class BoundedStorage implements Storage {
     }
 
     @Override
+    public Optional<Instant> modified(String folder) throws IOException {
+        return ask(() -> storage.modified(folder));
+    }
+
+    @Override
     public void deleteLeftovers(String folder, Instant before) throws IOException {
         change(() -> {
             storage.deleteLeftovers(folder, before);

@@ -1,0 +1,107 @@
+package io.fastload.cli.console.jobs;
+
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.fastload.cli.config.Job;
+import io.fastload.cli.config.JobFile;
+import io.fastload.cli.config.YamlEdits;
+import io.fastload.cli.internal.checks.StoreChecks;
+import io.fastload.cli.notify.Alerts;
+import io.fastload.cli.site.Site;
+import io.fastload.rules.RuleException;
+import io.fastload.rules.template.Template;
+import io.fastload.sst.FastLoadException;
+import io.fastload.sst.Json;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds all that is wrong with a job that needs no look at its source. Reading stops at a mistake, so each is taken out before the next is sought. */
+final class Mistakes {
+    private static final int MOST = 10;
+    /** What stands in for a setting that a job must have. */
+    private static final Map<String, Object> FILLERS =
+            Map.of("table", "t", "source", Map.of("query", "SELECT 1"), "key", "-", "value", Map.of("hash", "*"));
+
+    private final Site site;
+    private final String yaml;
+    private final List<Draft.Problem> found = new ArrayList<>();
+    private final Set<List<String>> takenOut = new HashSet<>();
+    private String rest;
+
+    private Mistakes(Site site, String yaml) {
+        this.site = site;
+        this.yaml = yaml;
+        rest = yaml;
+    }
+
+    /** @param yaml well formed */
+    static List<Draft.Problem> in(String yaml, Site site) {
+        return new Mistakes(site, yaml).find();
+    }
+
+    @CanIgnoreReturnValue
+    static Job check(String yaml, Site site, boolean ownSource) {
+        Job job = JobFile.parse("the job", yaml, DataTime.ANY.variables());
+        job.rules().templates().forEach((setting, template) -> {
+            try {
+                Template.requireUsableFilters(template);
+            } catch (RuleException e) {
+                throw job.file().blame(RuleException.at(setting, e.problem()));
+            }
+        });
+        Alerts.requireKnown(site, job);
+        StoreChecks.requireFit(job, site.settings().store());
+        if (ownSource) {
+            // Making a source reaches neither Hive nor a file.
+            site.sourceOf(job, "fastload-check").close();
+        }
+        return job;
+    }
+
+    private List<Draft.Problem> find() {
+        while (found.size() < MOST) {
+            try {
+                check(rest, site, !takenOut.contains(List.of("source")));
+                break;
+            } catch (FastLoadException e) {
+                Draft.Problem problem = Draft.Problem.of(e);
+                List<String> path = pathOf(problem.setting());
+                if (!takenOut.add(path)) {
+                    break;
+                }
+                found.add(
+                        found.isEmpty()
+                                ? problem
+                                : new Draft.Problem(
+                                        problem.error(), problem.setting(), YamlEdits.lineOf(yaml, problem.setting())));
+                if (problem.setting().isEmpty()) {
+                    break;
+                }
+                takeOut(path);
+            }
+        }
+        return found;
+    }
+
+    /** The least that can go without making other settings wrong. */
+    private static List<String> pathOf(String setting) {
+        List<String> names = Splitter.on('.').splitToList(setting);
+        boolean apart = names.size() > 1
+                && Set.of("checks", "schedule", "indexes").contains(names.get(0))
+                && !setting.equals("schedule.cron");
+        return names.subList(0, apart ? 2 : 1);
+    }
+
+    private void takeOut(List<String> path) {
+        Object filler = FILLERS.get(path.get(0));
+        rest = YamlEdits.set(rest, path, filler == null ? NullNode.instance : Json.tree(filler));
+        if (path.equals(List.of("mode"))) {
+            takeOut(List.of("delete_when"));
+            takeOut(List.of("checks", "max_deletes"));
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Gathers the profile of the served columns while rows are mapped. */
+package io.fastload.mr.internal.profile;
