@@ -1,4 +1,5 @@
-# Alert rules for Prometheus. Scrape /metrics at each node's admin address, in a job called fastload.
+# Alert rules for Prometheus. Scrape /metrics at each node's admin address, in a job called fastload,
+# and at the console, in a job called fastload-console.
 # Each alert has a section in docs/operations.md.
 groups:
   - name: fastload
@@ -74,3 +75,32 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "One read in 100 on {{ $labels.instance }} takes over 5 ms"
+
+  # Several consoles give the same values, so each rule takes one of them.
+  - name: fastload-loads
+    rules:
+      - alert: FastLoadLoadFailed
+        expr: max by (table) (fastload_load_failures) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The last load of {{ $labels.table }} failed, so clients read older data"
+
+      - alert: FastLoadLoadIsLate
+        expr: max by (table) (fastload_load_missed_deadlines) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The load of {{ $labels.table }} has missed its deadline"
+
+      - alert: FastLoadKeysUnreadable
+        expr: max(fastload_table_unreadable_ratio) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Up to {{ $value | humanizePercentage }} of a table's keys cannot be read"
+
+      - alert: FastLoadNothingIsScheduled
+        expr: max(up{job="fastload-console"}) == 0 or max(fastload_scheduler_up) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "No console is scheduling loads"

@@ -4,7 +4,8 @@ info:
   version: "1"
   description: >-
     Everything that the console's pages do. A request with a name that is not described here is refused. Replies may
-    gain fields. X-FastLoad-User, percent-encoded, names the caller in histories.
+    gain fields. X-FastLoad-User, percent-encoded, names the caller in histories. A GET with Cache-Control max-age, of
+    up to 9 seconds, may get the reply that another has just had.
 security: [{token: []}, {}]
 
 components:
@@ -41,7 +42,7 @@ components:
         at: {type: string, format: date-time}
     Collector:
       type: object
-      required: [id, env, group, http, seen, done_before, retired]
+      required: [id, env, group, http, seen, done_before, retired, up, problems, recent, quarantined_bytes]
       properties:
         id: {type: string}
         env: *env
@@ -50,10 +51,18 @@ components:
         seen: {type: string, format: date-time}
         done_before: {type: string, format: date-time, description: "It adds nothing more to hours before this"}
         retired: {type: boolean}
+        up: {type: boolean, description: "Whether it answers the console"}
+        problems: {type: array, items: {type: string}}
+        recent:
+          type: object
+          description: Each topic's packets of the last ten minutes, by its name
+          additionalProperties: {type: object, required: [packets, rejected], properties: {packets: {type: integer}, rejected: {type: integer}}}
+        quarantined_bytes: {type: integer}
     Topics:
       type: object
-      required: [topics, collectors]
+      required: [topics, collectors, warnings]
       properties:
+        warnings: {type: array, items: {type: string}}
         topics: {type: array, items: {$ref: "#/components/schemas/Topic"}}
         collectors: {type: array, items: {$ref: "#/components/schemas/Collector"}}
     TopicDetail:
@@ -81,7 +90,7 @@ components:
         problems: {type: array, items: {type: string}}
     TopicTrial:
       type: object
-      required: [hex, fields, rows, row_count, dropped, problem, problem_offset]
+      required: [hex, fields, field_count, rows, row_count, dropped, problem, problem_offset, published]
       properties:
         hex: {type: string}
         fields:
@@ -101,12 +110,63 @@ components:
           items: {type: object, required: [table, rule, rows], properties: {table: {type: string}, rule: {type: string}, rows: {type: integer}}}
         problem: {type: [string, "null"], description: "Why the packet does not fit"}
         problem_offset: {type: integer}
+        field_count: {type: integer}
+        published:
+          type: array
+          description: What the revision that runs in each environment makes of the packet
+          items: {type: object, required: [env, revision, problem], properties: {env: *env, revision: {type: integer}, problem: {type: [string, "null"]}}}
     Tapped:
       type: object
       required: [collectors, packets, problems]
       properties:
         collectors: {type: integer}
         packets: {type: array, items: {type: string}, description: "In hex"}
+        problems: {type: array, items: {type: string}}
+    TopicHistory:
+      type: object
+      required: [topic, changes]
+      properties:
+        topic: {type: integer}
+        changes: {type: array, items: {$ref: "#/components/schemas/PastTopicChange"}}
+    PastTopicChange:
+      type: object
+      required: [at, by, env, action, revision, yaml]
+      properties:
+        at: {type: string, format: date-time}
+        by: {type: string}
+        env: *env
+        action: {enum: [publish, rollback, withdraw]}
+        revision: {type: [integer, "null"], description: "The one that ran from then on"}
+        yaml: {type: [string, "null"], description: "Null unless it was published then"}
+    RejectedPackets:
+      type: object
+      required: [collectors, held, problems]
+      properties:
+        collectors: {type: integer}
+        held: {type: array, items: {$ref: "#/components/schemas/Quarantined"}}
+        problems: {type: array, items: {type: string}}
+    Quarantined:
+      type: object
+      required: [collector, topic, packets, examples]
+      properties:
+        collector: {type: string}
+        topic: {type: integer, description: "-1 for packets that name none"}
+        packets: {type: integer}
+        examples: {type: array, items: {$ref: "#/components/schemas/RejectedPacket"}, description: "The latest five"}
+    RejectedPacket:
+      type: object
+      required: [at, reason, hex]
+      properties:
+        at: {type: string, format: date-time}
+        reason: {type: string}
+        hex: {type: string, description: "Its first 4 KiB"}
+    Replayed:
+      type: object
+      required: [collectors, before, after, problems]
+      properties:
+        collectors: {type: integer}
+        before: {type: integer, description: "The packets that the quarantines had"}
+        after: {type: integer}
         problems: {type: array, items: {type: string}}
     Session:
       type: object
@@ -269,6 +329,11 @@ components:
         error: {type: string}
         setting: {type: string}
         line: {type: integer}
+    Misfits:
+      type: object
+      required: [problems]
+      properties:
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
     Due:
       type: object
       required: [at, zone, date, hour]
@@ -307,6 +372,7 @@ components:
       properties:
         key: {type: string}
         value: {type: [string, "null"], description: "Null for a delete"}
+        loses: {type: boolean, description: "Whether another of these rows wins its key"}
     Databases:
       type: object
       required: [databases]
@@ -340,15 +406,25 @@ components:
         expires_at: {type: [string, "null"], format: date-time}
     Table:
       type: object
-      required: [table, health, late, live, data_age_seconds, last_run, jobs]
+      required: [table, health, late, live, data_age_seconds, last_run, jobs, under_way, findings]
       properties:
         table: {type: string}
-        health: {enum: [failed, late, running, waiting, held, ok, empty]}
+        health: {enum: [unreadable, failed, late, degraded, running, waiting, held, ok, empty]}
+        under_way: {oneOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]}
+        findings: {type: array, items: {$ref: "#/components/schemas/Finding"}, description: "The worst first"}
         late: {type: boolean}
         live: {oneOf: [{$ref: "#/components/schemas/Version"}, {type: "null"}]}
         data_age_seconds: {type: [integer, "null"]}
         last_run: {oneOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]}
         jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+    Finding:
+      type: object
+      required: [kind, text, readers, advice]
+      properties:
+        kind: {type: string, description: "failed, late, node_down, node_behind, store_down, expired, held or prepared. Later releases may add kinds"}
+        text: {type: string}
+        readers: {type: string, description: "What it means for those who read the table"}
+        advice: {type: string}
     Tables:
       type: object
       required: [tables]
@@ -357,13 +433,18 @@ components:
     TableDetail:
       type: object
       allOf: [{$ref: "#/components/schemas/Table"}]
-      required: [prefix, suffix, indexes, store, previous, hold, versions, events]
+      required: [prefix, suffix, indexes, store, previous, before_full_load, hold, versions, cautions, events]
       properties:
         prefix: {type: string}
         suffix: {type: string}
         indexes: {type: array, items: {$ref: "#/components/schemas/Index"}}
         store: {enum: [builtin, kvrocks]}
         previous: {type: [string, "null"], description: "Where a rollback leads"}
+        before_full_load: {type: [string, "null"], description: "Where a full rollback leads"}
+        cautions:
+          type: object
+          description: By version, what to know before a switch to it, and whether that must be forced
+          additionalProperties: {type: object, required: [text, force], properties: {text: {type: string}, force: {type: boolean}}}
         hold: {oneOf: [{$ref: "#/components/schemas/Hold"}, {type: "null"}]}
         versions: {type: array, items: {$ref: "#/components/schemas/Version"}}
         events: {type: array, items: {$ref: "#/components/schemas/Event"}}
@@ -376,13 +457,54 @@ components:
         reason: {type: string}
     Event:
       type: object
-      required: [at, by, action, version, detail]
+      required: [at, by, action, version, detail, forced]
       properties:
         at: {type: string, format: date-time}
         by: {type: string}
-        action: {enum: [switch, rollback, refuse, prepare, hold, release, drop]}
+        action: {enum: [switch, rollback, refuse, prepare, hold, release, drop, keep_out, discard, remove, retain, save_job, pause_job, resume_job, delete_job, cancel]}
+        forced: {type: boolean}
         version: {type: [string, "null"]}
         detail: {type: string}
+    Loads:
+      type: object
+      required: [column, columns, loads]
+      properties:
+        column: {type: [string, "null"], description: "The one whose profile each load has"}
+        columns: {type: array, items: {$ref: "#/components/schemas/Profile"}, description: "Those of the latest load"}
+        loads: {type: array, items: {$ref: "#/components/schemas/Load"}, description: "Oldest first"}
+    Load:
+      type: object
+      required: [version, built_at, data_time, went_live, rows, changes, moved, profile]
+      properties:
+        version: {type: string}
+        built_at: {type: string, format: date-time}
+        data_time: {type: [string, "null"]}
+        went_live: {type: boolean}
+        rows: {type: integer}
+        changes: {oneOf: [{$ref: "#/components/schemas/KeyChanges"}, {type: "null"}]}
+        moved: {type: array, items: {enum: [added, changed, removed]}}
+        profile: {oneOf: [{$ref: "#/components/schemas/Profile"}, {type: "null"}]}
+    KeyChanges:
+      type: object
+      required: [added, changed, removed]
+      properties:
+        added: {type: integer}
+        changed: {type: integer}
+        removed: {type: integer}
+    Profile:
+      type: object
+      required: [name, type, rows, nulls, not_finite, least, greatest, mean, distinct, moved]
+      properties:
+        name: {type: string}
+        type: {type: string}
+        rows: {type: integer}
+        nulls: {type: integer}
+        not_finite: {type: integer}
+        least: {type: [string, "null"]}
+        greatest: {type: [string, "null"]}
+        mean: {type: [number, "null"]}
+        distinct: {type: integer, description: "An estimate"}
+        moved: {type: array, items: {enum: [nulls, least, greatest, mean, distinct]}}
     Entry:
       type: object
       required: [key, value]
@@ -421,16 +543,64 @@ components:
         after: {}
     Warnings:
       type: object
-      required: [warnings]
+      required: [warnings, of_collectors]
       properties:
+        of_collectors: {type: array, items: {type: string}}
         warnings: {type: array, items: {type: string}}
     Switched:
       type: object
-      required: [table, version, previous]
+      required: [table, version, previous, warnings]
       properties:
+        warnings: {type: array, items: {type: string}}
         table: {type: string}
         version: {type: string}
         previous: {type: [string, "null"]}
+    Discarded:
+      type: object
+      required: [table, discarded, warnings]
+      properties:
+        table: {type: string}
+        discarded: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}}
+    Dropped:
+      type: object
+      required: [table, dropped, warnings]
+      properties:
+        table: {type: string}
+        dropped: {type: boolean}
+        warnings: {type: array, items: {type: string}}
+    Held:
+      type: object
+      required: [table, held, prepared, warnings]
+      properties:
+        table: {type: string}
+        held: {type: boolean}
+        prepared: {type: array, items: {type: string}, description: "The versions that a switch could serve, newest first"}
+        warnings: {type: array, items: {type: string}}
+    Collected:
+      type: object
+      required: [table, versions, folders, busy, warnings]
+      properties:
+        table: {type: string}
+        versions: {type: array, items: {type: string}}
+        folders: {type: array, items: {type: string}}
+        busy: {type: boolean, description: "Whether a load was running, so that unfinished versions were left"}
+        warnings: {type: array, items: {type: string}}
+    Verification:
+      type: object
+      required: [table, ok, copies]
+      properties:
+        table: {type: string}
+        ok: {type: boolean}
+        copies: {type: array, items: {$ref: "#/components/schemas/VerifiedCopy"}}
+    VerifiedCopy:
+      type: object
+      required: [version, place, reachable, problems]
+      properties:
+        version: {type: string}
+        place: {type: string}
+        reachable: {type: boolean}
+        problems: {type: array, items: {type: string}}
     Cluster:
       type: object
       required: [nodes, live, warning]
@@ -476,8 +646,9 @@ components:
         versions: {type: array, items: {type: string}}
     Report:
       type: object
-      required: [from, to, total, days, tables, slowest]
+      required: [from, to, total, days, tables, slowest, complete]
       properties:
+        complete: {type: boolean, description: "False if it lacks older runs, which the console has yet to read"}
         from: {type: string}
         to: {type: string}
         total: {$ref: "#/components/schemas/ReportLine"}
@@ -493,8 +664,8 @@ components:
         succeeded: {type: integer}
         failed: {type: integer}
         success_rate: {type: [number, "null"]}
-        rows: {type: integer}
-        bytes: {type: integer, description: "Of the versions that full loads built"}
+        rows: {type: integer, description: "Of the versions that went live"}
+        bytes: {type: integer, description: "Of those of them that were full loads"}
         slowest_seconds: {type: [number, "null"]}
         slowest_run: {type: [string, "null"]}
 
@@ -516,14 +687,14 @@ paths:
   /api/warnings:
     get:
       operationId: listWarnings
-      summary: What is wrong with the scheduling, such as a damaged job or a console that hung
+      summary: What is wrong with the scheduling, such as a damaged job, and with the collectors
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Warnings"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/tables:
     get:
       operationId: listTables
-      summary: Every table, failed and late ones first
+      summary: Every table, those in trouble first
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Tables"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -535,6 +706,26 @@ paths:
         - {name: table, in: path, required: true, schema: &name {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_-]{0,127}$"}}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/TableDetail"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: drop
+      summary: Remove a table and all its versions
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Dropped"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/tables/{table}/loads:
+    get:
+      operationId: listLoads
+      summary: The profiles and changed keys of a table's past loads, and what moved
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+        - {name: mode, in: query, schema: {enum: [replace, merge], default: replace}}
+        - {name: column, in: query, schema: {type: string, minLength: 1}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 400, default: 60}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Loads"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/tables/{table}/key:
     get:
@@ -594,8 +785,89 @@ paths:
               required: [from]
               properties:
                 from: *version
+                full: {type: boolean, description: "Go back past the live full load and all the merges on it"}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Switched"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/tables/{table}/discard:
+    post:
+      operationId: discard
+      summary: Remove a version that is not live, or all that wait for a switch or were refused
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                version: *version
+                all: {type: boolean}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Discarded"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/tables/{table}/hold:
+    post:
+      operationId: hold
+      summary: Keep loads from switching a table
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string, maxLength: 1000}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Held"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/tables/{table}/release:
+    post:
+      operationId: release
+      summary: Let loads switch a held table again
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Held"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/tables/{table}/verify:
+    post:
+      operationId: verify
+      summary: Check every copy of every kept version against its manifest
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/tables/{table}/gc:
+    post:
+      operationId: collectGarbage
+      summary: Free the repository and the nodes of old versions and aborted loads
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Collected"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/runs:
     get:
@@ -631,6 +903,7 @@ paths:
                 rebuild: {type: boolean}
                 allow_older: {type: boolean}
                 allow_rolled_back: {type: boolean}
+                change_prefix: {type: boolean}
       responses:
         "202": {description: Accepted, content: {application/json: {schema: {$ref: "#/components/schemas/RunDetail"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -721,7 +994,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
     delete:
       operationId: deleteJob
-      summary: Delete a job. Its history and its table stay
+      summary: Delete a job, and stop its runs. Its history and its table stay
       parameters:
         - {name: name, in: path, required: true, schema: *name}
       responses:
@@ -758,7 +1031,7 @@ paths:
                     additionalProperties: false
                     required: [path, value]
                     properties:
-                      path: {type: array, minItems: 1, maxItems: 3, items: {type: string, minLength: 1}}
+                      path: {type: array, minItems: 1, maxItems: 4, items: {type: string, minLength: 1}}
                       value: {description: "Null removes the setting"}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Draft"}}}}
@@ -781,6 +1054,25 @@ paths:
                 hour: *hour
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Columns"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/misfits:
+    post:
+      operationId: listMisfits
+      summary: What of a draft does not fit its source's columns. A source that is away or not ready gives none
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [yaml]
+              properties:
+                yaml: *yaml
+                date: *date
+                hour: *hour
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Misfits"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/preview:
     post:
@@ -845,7 +1137,16 @@ paths:
               type: object
               additionalProperties: false
               required: [yaml, env]
-              properties: {yaml: {type: string}, env: *env, force: {type: boolean}}
+              properties:
+                yaml: {type: string}
+                env: *env
+                force: {type: boolean}
+                files: &files {type: object, maxProperties: 4, additionalProperties: {type: string}, description: "Files that the topic names, such as descriptors, in base64"}
+                seen:
+                  type: object
+                  description: The revisions that the caller saw, and none for a new topic. If others run by now, the reply is 409
+                  additionalProperties: false
+                  properties: {topic: {type: integer}, test: {type: integer}, prod: {type: integer}}
       responses: &changed
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/TopicChange"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -886,6 +1187,31 @@ paths:
               required: [env]
               properties: {env: *env, revision: *running, force: {type: boolean}}
       responses: *changed
+  /api/topics/{topic}/withdraw:
+    post:
+      operationId: withdrawTopic
+      summary: Stop a topic in one environment. With revision, only if that one runs
+      parameters: *topic
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [env]
+              properties:
+                env: *env
+                revision: *running
+      responses: *changed
+  /api/topics/{topic}/history:
+    get:
+      operationId: listTopicChanges
+      summary: A topic's last 100 changes, newest first, also once it is withdrawn
+      parameters: *topic
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/TopicHistory"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/topic-trials:
     post:
       operationId: tryTopic
@@ -898,14 +1224,14 @@ paths:
               type: object
               additionalProperties: false
               required: [yaml]
-              properties: {yaml: {type: string}, hex: {type: string}, body: {type: string}}
+              properties: {yaml: {type: string}, hex: {type: string}, body: {type: string}, files: *files}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/TopicTrial"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/topic-taps:
     post:
       operationId: tapTopic
-      summary: Wait up to five seconds for live packets with a topic file's number
+      summary: Wait up to five seconds for up to 20 live packets of a topic, given by its number or its file
       requestBody:
         required: true
         content:
@@ -913,10 +1239,46 @@ paths:
             schema:
               type: object
               additionalProperties: false
-              required: [yaml, env]
-              properties: {yaml: {type: string}, env: *env}
+              required: [env]
+              properties: {yaml: {type: string}, topic: &number {type: integer, minimum: 0, maximum: 4294967295}, env: *env}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Tapped"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/rejected-packets:
+    post:
+      operationId: listRejectedPackets
+      summary: What the collectors' quarantines have, with the latest packets and their reasons
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [env]
+              properties:
+                env: *env
+                topic: *number
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/RejectedPackets"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/replays:
+    post:
+      operationId: replayPackets
+      summary: Have collectors parse their quarantined packets again
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [env]
+              properties:
+                env: *env
+                topic: *number
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Replayed"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/cluster:
     get:
@@ -933,6 +1295,7 @@ paths:
         - {name: days, in: query, schema: &days {type: integer, minimum: 1, maximum: 366, default: 30}}
         - {name: zone, in: query, schema: &zone {type: string, default: UTC}}
         - {name: table, in: query, schema: *name}
+        - {name: partial, in: query, schema: {enum: ["true", "false"], description: "Do not wait for the runs that a console which has just started has yet to read"}}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -947,4 +1310,11 @@ paths:
         - {name: by, in: query, schema: {enum: [day, table], default: day}}
       responses:
         "200": {description: Done, content: {text/csv: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Each table's last success, failures, queue and missed deadlines, for Prometheus
+      responses:
+        "200": {description: Done, content: {text/plain: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Error"}

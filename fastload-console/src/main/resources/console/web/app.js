@@ -1,6 +1,8 @@
 import { account, api, session } from "./lib/api.js";
+import { confirm } from "./lib/dialog.js";
 import { fill, h } from "./lib/dom.js";
-import { button, failure, notice } from "./lib/parts.js";
+import { notice } from "./lib/outcomes.js";
+import { button, failure, field } from "./lib/parts.js";
 import cluster from "./pages/cluster.js";
 import job from "./pages/job.js";
 import overview from "./pages/overview.js";
@@ -36,7 +38,7 @@ function pageOf(name, query, signal) {
       try {
         if (!document.hidden && (await step()) === false) return;
       } catch (error) {
-        if (!signal.aborted) notice(`This page may be out of date: ${error.message}`);
+        if (!signal.aborted && error.status !== 401) notice(`This page may be out of date: ${error.message}`);
       }
       every(seconds, step);
     }, seconds * 1000);
@@ -58,7 +60,11 @@ async function show() {
     content =
       error.status === 401
         ? signIn(show)
-        : [h("h1", {}, "This page cannot be shown"), failure(error.message), h("div", {}, button("Try again", show))];
+        : [
+            h("h1", {}, "This page cannot be shown"),
+            failure(/does not fit the API/.test(error.message) ? "There is nothing at this address." : error.message),
+            h("div", {}, button("Try again", show)),
+          ];
   }
   if (signal.aborted) return;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -75,23 +81,36 @@ async function show() {
 }
 
 function showAccount() {
-  const signOut = () => {
-    account.set("", account.name);
-    return show();
-  };
+  const who = [account.name(), !session.writes && "read-only"].filter(Boolean).join(" · ");
   fill(
     document.getElementById("account"),
     session.release &&
-      session.token &&
       h(
         "div",
         { class: "row" },
-        h("small", {}, [account.name, !session.writes && "read-only"].filter(Boolean).join(" · ")),
-        button("Sign out", signOut, "small"),
+        h("small", {}, who),
+        session.token
+          ? button("Sign out", account.signOut, "small")
+          : button(account.name() ? "Change" : "Give your name", askName, "small"),
       ),
   );
 }
 
+function askName() {
+  const name = h("input", { value: account.name(), maxlength: 64, autocomplete: "username" });
+  confirm({
+    title: "Who are you?",
+    content: field("Your name", name, "It goes into the history of what you change."),
+    verb: "Use this name",
+    action: async () => {
+      account.set("", name.value.trim());
+      Object.assign(session, await api("session"));
+      showAccount();
+    },
+  });
+}
+
 document.getElementById("skip").addEventListener("click", () => main.focus());
 addEventListener("hashchange", show);
+account.addEventListener("out", show);
 show();

@@ -1,10 +1,13 @@
 import { api } from "../lib/api.js";
 
 const TYPING_PAUSE = 250;
+const RETRY_PAUSE = 2000;
+const MOST_CHANGES = 50;
 
 /**
- * The job that is being written. Its YAML is the truth: the form sends changes, and the console makes them and says what is wrong.
- * It fires "change" when all that was typed has been taken in.
+ * The job that is being written. Its YAML is the truth: the form sends changes, and the console makes them and says
+ * what is wrong. It fires "edit" at each change, "change" when all of them have been taken in or cannot be, and
+ * "replace" before that if the form no longer shows the job.
  */
 export class Draft extends EventTarget {
   yaml = "";
@@ -12,16 +15,44 @@ export class Draft extends EventTarget {
   problems = [];
   nextRuns = [];
   scheduleNote = null;
+  /** Why the console has not taken the last changes in. They are sent again. */
+  trouble = null;
+  /** What the form has taken out of the job, and would put back. */
+  setAside = {};
   #changes = [];
   #typed = null;
+  #replaced = false;
+  #signal;
   #timer;
   #sending = Promise.resolve();
 
+  constructor(signal) {
+    super();
+    this.#signal = signal;
+  }
+
+  /** All that it takes to make the draft again. */
+  get work() {
+    return { yaml: this.#typed ?? this.yaml, changes: this.#changes.map(({ path, value }) => ({ path, value })) };
+  }
+
+  /** Whether there is YAML that the form has yet to follow. */
+  get isAhead() {
+    return this.#typed !== null;
+  }
+
   /** What the form has not yet sent counts too. */
   get(...path) {
-    const key = JSON.stringify(path);
-    const pending = this.#changes.findLast((change) => JSON.stringify(change.path) === key);
-    return pending ? (pending.value ?? undefined) : path.reduce((section, name) => section?.[name], this.settings);
+    const settings = structuredClone(this.settings ?? {});
+    for (const change of this.#changes) {
+      const section = change.path.slice(0, -1).reduce((outer, name) => {
+        if (outer[name]?.constructor !== Object) outer[name] = {};
+        return outer[name];
+      }, settings);
+      if (change.value === null) delete section[change.path.at(-1)];
+      else section[change.path.at(-1)] = structuredClone(change.value);
+    }
+    return path.reduce((section, name) => section?.[name], settings);
   }
 
   /** An empty value removes the setting. */
@@ -29,51 +60,75 @@ export class Draft extends EventTarget {
     if (JSON.stringify(this.#changes.at(-1)?.path) === JSON.stringify(path) && !this.#changes.at(-1).sent)
       this.#changes.pop();
     this.#changes.push({ path, value: value === "" ? null : (value ?? null) });
-    this.#soon();
+    this.#edited();
   }
 
-  replace(yaml) {
+  replace(yaml, changes = []) {
     this.#typed = yaml;
-    this.#changes = [];
-    this.#soon();
+    this.#changes = [...changes];
+    this.#replaced = true;
+    this.#edited();
   }
 
-  /** Resolves once the YAML has every change so far. */
+  /** Resolves once the YAML has every change so far, or the console could not be reached. */
   settle() {
     clearTimeout(this.#timer);
     this.#sending = this.#sending.then(() => this.#send());
     return this.#sending;
   }
 
-  #soon() {
+  #edited() {
+    this.#after(TYPING_PAUSE);
+    this.dispatchEvent(new Event("edit"));
+  }
+
+  #after(millis) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.settle(), TYPING_PAUSE);
+    if (!this.#signal.aborted) this.#timer = setTimeout(() => this.settle(), millis);
   }
 
   async #send() {
     if (this.#typed === null && !this.#changes.length) return;
-    const yaml = this.#typed ?? this.yaml;
-    const changes = this.#changes.map((change) => Object.assign(change, { sent: true }));
-    this.#typed = null;
-    try {
-      const answer = await api("drafts", {
-        body: { yaml, changes: changes.map(({ path, value }) => ({ path, value })) },
-      });
-      Object.assign(this, {
-        yaml: answer.yaml,
-        settings: answer.settings === "" ? {} : answer.settings?.constructor === Object ? answer.settings : null,
-        problems: answer.problems,
-        nextRuns: answer.next_runs,
-        scheduleNote: answer.schedule_note,
-      });
+    while (this.#typed !== null || this.#changes.length) {
+      const typed = this.#typed;
+      const changes = this.#changes.slice(0, MOST_CHANGES).map((change) => Object.assign(change, { sent: true }));
+      const body = { yaml: typed ?? this.yaml, changes: changes.map(({ path, value }) => ({ path, value })) };
+      const answer = await api("drafts", { body }).catch((error) => error);
+      if (answer instanceof Error && ![400, 413].includes(answer.status)) {
+        this.trouble = answer.message;
+        this.#after(RETRY_PAUSE);
+        this.dispatchEvent(new Event("change"));
+        return;
+      }
+      this.trouble = null;
       this.#changes = this.#changes.filter((change) => !changes.includes(change));
-    } catch (error) {
-      // The changes stay, and go with the next.
-      this.yaml = yaml;
-      this.problems = [{ error: error.message, setting: "", line: error.line ?? 0, unsent: true }];
-      this.dispatchEvent(new Event("change"));
+      if (this.#typed === typed) {
+        this.#typed = null;
+        this.#take(answer, body);
+      }
+    }
+    if (this.#replaced) this.dispatchEvent(new Event("replace"));
+    this.#replaced = false;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #take(answer, { yaml, changes }) {
+    if (answer instanceof Error) {
+      // The text is too long, or a change cannot be made in it. So the form goes back to what the text has.
+      Object.assign(this, {
+        yaml,
+        settings: changes.length ? this.settings : null,
+        problems: [{ error: answer.message, setting: "", line: answer.line }],
+      });
+      this.#replaced = true;
       return;
     }
-    if (this.#typed === null && !this.#changes.length) this.dispatchEvent(new Event("change"));
+    Object.assign(this, {
+      yaml: answer.yaml,
+      settings: answer.settings === "" ? {} : answer.settings?.constructor === Object ? answer.settings : null,
+      problems: answer.problems,
+      nextRuns: answer.next_runs,
+      scheduleNote: answer.schedule_note,
+    });
   }
 }

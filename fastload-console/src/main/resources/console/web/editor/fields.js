@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
 import { field, select } from "../lib/parts.js";
 
 let lists = 0;
@@ -10,7 +11,12 @@ export function owning(settings, element) {
 }
 
 /** A box for one setting. One that the YAML gives as a list or a section can only be changed there. */
-export function text(draft, path, label, { hint, suggestions, tag = "input", ...attributes } = {}) {
+export function text(
+  draft,
+  path,
+  label,
+  { hint, suggestions, tag = "input", set = (value) => draft.set(path, value), ...attributes } = {},
+) {
   const value = draft.get(...path) ?? "";
   const simple = typeof value === "string";
   const list =
@@ -27,7 +33,7 @@ export function text(draft, path, label, { hint, suggestions, tag = "input", ...
     list: list?.id,
     readonly: !simple,
     ...attributes,
-    oninput: () => draft.set(path, input.value),
+    oninput: () => set(input.value),
   });
   input.value = simple ? value : JSON.stringify(value);
   const element = owning([path.join(".")], field(label, input, simple ? hint : "Change this in the YAML."));
@@ -78,7 +84,7 @@ export function showProblems(form, problems) {
   const owners = [...form.querySelectorAll("[data-settings]")];
   const owns = (test) => owners.find((owner) => owner.dataset.settings.split(" ").some(test));
   const placed = problems.map((problem) => {
-    const { setting } = problem;
+    const setting = problem.setting.toLowerCase();
     return [
       problem,
       setting &&
@@ -88,10 +94,29 @@ export function showProblems(form, problems) {
     ];
   });
   for (const owner of owners) {
-    const message = placed.find(([, where]) => where === owner)?.[0].error ?? "";
+    const message = [
+      ...new Set(placed.filter(([, where]) => where === owner).map(([problem]) => sentence(problem.error))),
+    ].join("\n");
     owner.querySelector(".problem").textContent = message;
     owner.querySelector("input, select, textarea")?.setAttribute("aria-invalid", Boolean(message));
     if (message) owner.closest("details")?.setAttribute("open", "");
   }
   return placed.filter(([, where]) => !where).map(([problem]) => problem);
+}
+
+/** What has been begun in the form, and so is not in the job yet. */
+export function unfinished(form) {
+  const problem = (element, error) => ({
+    error,
+    setting: element.closest("[data-settings]").dataset.settings,
+    line: 0,
+  });
+  return [
+    ...[...form.querySelectorAll("[data-needs]")]
+      .filter((group) => ![...group.querySelectorAll("input")].some((input) => input.value))
+      .map((group) => problem(group.querySelector("input"), group.dataset.needs)),
+    ...[...form.querySelectorAll("[data-unadded]")]
+      .filter((input) => input.value.trim())
+      .map((input) => problem(input, input.dataset.unadded)),
+  ];
 }

@@ -1,12 +1,12 @@
 import { h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
-import { callout, code, failure, grid, pre } from "../lib/parts.js";
+import { callout, code, cut, failure, grid, pre } from "../lib/parts.js";
 
 const MOST_BYTES = 4096;
 const LONGEST_VALUE = 200;
 
 /** A packet's bytes beside its fields. Pointing at either, or moving to a field, lights up both. */
-export function explained({ hex, fields, problem, problem_offset: faulty }) {
+export function explained({ hex, fields, field_count: count, problem, problem_offset: faulty }) {
   const light = (index) => {
     for (const each of view.querySelectorAll("[data-field]"))
       each.classList.toggle("lit", each.dataset.field === String(index));
@@ -39,13 +39,20 @@ export function explained({ hex, fields, problem, problem_offset: faulty }) {
         [
           "Value",
           (each) =>
-            each.value == null ? h("span", { class: "soft" }, "NULL") : code(each.value.slice(0, LONGEST_VALUE)),
+            each.value == null
+              ? h("span", { class: "soft" }, "NULL")
+              : code(format.shortened(each.value, LONGEST_VALUE)),
           "wraps",
         ],
       ],
     ),
   );
-  return [problem && failure(problem), view];
+  return [
+    problem && failure(problem),
+    view,
+    cut(fields.length, count, "fields"),
+    cut(MOST_BYTES, hex.length / 2, "bytes"),
+  ];
 }
 
 export function rowsOf({ rows, row_count: count, dropped }) {
@@ -54,7 +61,7 @@ export function rowsOf({ rows, row_count: count, dropped }) {
       h("h3", {}, table),
       pre(its.map((each) => each.row).join("\n"), `Rows of ${table}`),
     ]),
-    count > rows.length && h("p", { class: "soft" }, `These are the first of ${format.count(count)} rows.`),
+    cut(rows.length, count, "rows"),
     dropped.map((each) =>
       callout("warn", h("p", {}, `Dropped from ${each.table} by `, code(each.rule), `: ${format.count(each.rows)}`)),
     ),

@@ -1,6 +1,9 @@
-import { api, session } from "../lib/api.js";
+import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { button, callout, card, code, empty, grid } from "../lib/parts.js";
+import { sentence } from "../lib/format.js";
+import { badge, button, callout, card, code, cut, empty, grid } from "../lib/parts.js";
+
+const SHOWN = 3;
 
 /** Runs a step, and once more after it if it was asked for meanwhile. So a slow source has one question at a time. */
 function singly(step) {
@@ -18,8 +21,8 @@ function singly(step) {
   };
 }
 
-/** Looks at the real source whenever the draft has changed in a way that matters. Tells of its columns, and of what it found wrong. */
-export function previewCard(draft, signal, { dataTime, onColumns, onProblem }) {
+/** Looks at the real source whenever the draft has changed in a way that matters. Tells of its columns, of what it found wrong, and of the time that it looks at with its warnings. */
+export function previewCard(draft, signal, { dataTime, onColumns, onProblem, onLook }) {
   const result = h("div", { class: "stack", id: "preview" });
   const date = h("input", { type: "date", class: "small", "aria-label": "Date to preview", onchange: () => look() });
   const hour = h("input", {
@@ -46,6 +49,7 @@ export function previewCard(draft, signal, { dataTime, onColumns, onProblem }) {
   const hint = (text) => {
     seen.rules = null;
     onProblem(null);
+    onLook({ warnings: [] });
     fill(result, empty(text));
   };
   const look = singly(async (stale) => {
@@ -56,7 +60,8 @@ export function previewCard(draft, signal, { dataTime, onColumns, onProblem }) {
     date.hidden = hour.hidden && !uses("date");
     const time = { date: (!date.hidden && date.value) || null, hour: !hour.hidden && date.value ? +hour.value : null };
     const body = { yaml: draft.yaml, ...time };
-    if (!session.writes) return hint("A preview needs the token that may write.");
+    onLook({ time, dated: !date.hidden });
+    if (draft.trouble) return;
     if (!source.hive && !source.query && !source.files)
       return hint("Choose a source, and its first keys and values show here.");
     result.ariaBusy = "true";
@@ -67,15 +72,14 @@ export function previewCard(draft, signal, { dataTime, onColumns, onProblem }) {
         onColumns((await api("columns", { body })).columns);
       }
       const obstacle = draft.problems.find((problem) => !/^(schedule|notify)/.test(problem.setting));
-      if (obstacle)
-        hint(
-          rules.key
-            ? `No preview yet: ${obstacle.error.replace("the file", "the job")}`
-            : "Give the key to see real keys and values.",
-        );
+      if (obstacle) hint(rules.key ? `No preview yet: ${obstacle.error}` : "Give the key to see real keys and values.");
       else if (isNew("rules", [rules, time])) {
         if (source.query && !asked) hint("Press Refresh to have Hive run the query.");
-        else draw(result, await api("preview", { body }), rules, onProblem);
+        else {
+          const preview = await api("preview", { body });
+          draw(result, preview, rules, onProblem);
+          onLook({ warnings: preview.warnings });
+        }
       }
     } catch (error) {
       Object.assign(seen, { source: null, rules: null });
@@ -91,7 +95,7 @@ export function previewCard(draft, signal, { dataTime, onColumns, onProblem }) {
           result,
           callout(
             error.kind === "not_ready" ? "warn" : "bad",
-            h("p", {}, error.message),
+            h("p", {}, sentence(error.message)),
             error.kind === "not_ready" && !date.hidden && h("p", {}, "To preview other data, pick its date above."),
           ),
         );
@@ -107,15 +111,14 @@ export function previewCard(draft, signal, { dataTime, onColumns, onProblem }) {
       "Preview",
       date,
       hour,
-      session.writes &&
-        button(
-          "Refresh",
-          () => {
-            asked = true;
-            return look();
-          },
-          "small",
-        ),
+      button(
+        "Refresh",
+        () => {
+          asked = true;
+          return look();
+        },
+        "small",
+      ),
     ],
     result,
   );
@@ -143,29 +146,42 @@ function draw(result, preview, rules, onProblem) {
       callout(
         "warn",
         h("strong", {}, "This would fail a load"),
-        preview.conflicts.slice(0, 3).map((conflict) => h("p", {}, conflict)),
+        preview.conflicts.slice(0, SHOWN).map((conflict) => h("p", {}, conflict)),
+        cut(SHOWN, preview.conflicts.length, "conflicts"),
       ),
     preview.warnings.length > 0 &&
       callout(
         "warn",
-        h("strong", {}, "Check the key"),
+        h("strong", {}, "This would load, and may not be meant"),
         preview.warnings.map((warning) => h("p", {}, warning)),
       ),
     preview.bad_rows.length > 0 &&
       callout(
         "warn",
         h("strong", {}, "Bad rows"),
-        preview.bad_rows.slice(0, 3).map((bad) => h("p", {}, `${bad.file} ${bad.position}: ${bad.reason}`)),
+        preview.bad_rows.slice(0, SHOWN).map((bad) => h("p", {}, `${bad.file} ${bad.position}: ${bad.reason}`)),
+        preview.bad_rows.length > SHOWN &&
+          h("p", { class: "soft" }, `These are the first ${SHOWN}, and there are more.`),
       ),
     preview.rows.length
       ? grid(
           [...preview.rows, ...preview.index_rows],
           [
-            ["Key", (line) => code(line.key), preview.rows.some((line) => line.key.length > 28) && "wraps"],
+            [
+              "Key",
+              (line) => [code(line.key), standing(line, preview.rows)],
+              preview.rows.some((line) => line.key.length > 28) && "wraps",
+            ],
             ["Value", (line) => (line.value === null ? "(deleted)" : code(line.value)), "wraps"],
           ],
         )
       : empty("No rows to load."),
     h("small", {}, `The first rows of ${preview.source}`),
   );
+}
+
+/** Of the rows shown that share a key, one wins. */
+function standing(line, rows) {
+  if (!rows.some((other) => other.key === line.key && other.loses)) return null;
+  return [" ", line.loses ? badge("", "loses") : badge("ok", "wins")];
 }

@@ -1,7 +1,7 @@
 import { fill, h } from "../lib/dom.js";
 import { button, card, choice } from "../lib/parts.js";
 import { owning, radios, side, text } from "./fields.js";
-import { indexesEditor } from "./indexes.js";
+import { indexesEditor } from "./sections.js";
 
 const SHAPES = {
   hash: "Hash, for HGETALL",
@@ -21,8 +21,8 @@ export function rulesCard(draft) {
   let shape = Object.keys(SHAPES).find((each) => draft.get("value", each) !== undefined) ?? "hash";
   const key = text(draft, ["key"], "Key", {
     class: "mono",
-    placeholder: `${placeholder("city")}:${placeholder("id|pad:10")}`,
-    hint: "It must be different for each row, unless rows are gathered into a list or a set. Press a column to add it.",
+
+    hint: `Such as ${placeholder("city")}:${placeholder("id|pad:10")}. It must be different for each row, unless rows are gathered into a list or a set. Press a column to add it.`,
   });
   const keyColumns = h("div", { class: "row picks" });
   const value = h("div", { class: "stack" });
@@ -46,12 +46,15 @@ export function rulesCard(draft) {
     );
   };
   const changeShape = (next) => {
-    const kept = hasFields(shape) === hasFields(next) ? draft.get("value", shape) : undefined;
-    for (const name of [shape, next !== "zset" && "score", ...(gathers(next) ? [] : ["order_by", "limit"])].filter(
-      Boolean,
-    ))
-      draft.set(["value", name], null);
-    draft.set(["value", next], kept ?? (hasFields(next) ? "*" : null));
+    const { setAside } = draft;
+    const slot = (kind) => (hasFields(kind) ? "fields" : "template");
+    const extras = (kind) =>
+      [kind === "zset" && "score", ...(gathers(kind) ? ["order_by", "limit"] : [])].filter(Boolean);
+    setAside[slot(shape)] = draft.get("value", shape);
+    for (const name of extras(shape)) setAside[name] = draft.get("value", name);
+    for (const name of [shape, ...extras(shape)]) draft.set(["value", name], null);
+    draft.set(["value", next], setAside[slot(next)] ?? (hasFields(next) ? "*" : null));
+    for (const name of extras(next)) draft.set(["value", name], setAside[name]);
     shape = next;
     drawValue();
   };

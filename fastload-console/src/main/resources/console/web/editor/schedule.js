@@ -3,6 +3,7 @@ import { fill, h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
 import { card, grid } from "../lib/parts.js";
 import { options, side, text } from "./fields.js";
+import { limitsEditor } from "./sections.js";
 
 export function scheduleCard(draft, signal) {
   const next = h("div", { "aria-live": "polite" });
@@ -28,38 +29,34 @@ export function scheduleCard(draft, signal) {
     );
   draft.addEventListener("change", draw, { signal });
   draw();
-  const cron = text(draft, ["schedule", "cron"], "Cron", {
-    class: "mono",
-    placeholder: "0 3 * * *",
-    suggestions: ["0 3 * * *", "15 * * * *"],
-    hint: "Empty to run it only by hand.",
-  });
-  // With no cron there is no schedule. Its other settings come back when there is one again.
-  let setAside;
-  cron.addEventListener("input", ({ target }) => {
-    if (!target.value) {
-      setAside = draft.get("schedule") ?? setAside;
-      draft.set(["schedule"], null);
-    } else if (setAside) {
-      for (const [name, value] of Object.entries(setAside)) if (name !== "cron") draft.set(["schedule", name], value);
-      setAside = null;
-    }
-  });
-  const zone = text(draft, ["schedule", "zone"], "Time zone", {
-    placeholder: "UTC",
-    suggestions: ["UTC", ...Intl.supportedValuesOf("timeZone")],
-  });
+  // With no cron the job has no schedule. What the other boxes show goes into it when it has one again.
+  const boxes = {};
+  const typed = (name) => boxes[name].querySelector("input").value;
+  const box = (name, label, attributes) => {
+    const set = (value) => {
+      const scheduled = draft.get("schedule", "cron") !== undefined;
+      if (!typed("cron")) draft.set(["schedule"], null);
+      else if (scheduled) draft.set(["schedule", name], value);
+      else for (const other of Object.keys(boxes)) draft.set(["schedule", other], typed(other));
+    };
+    boxes[name] = text(draft, ["schedule", name], label, { ...attributes, set });
+    return boxes[name];
+  };
   return card(
     "3. Schedule",
     side(
-      cron,
-      zone,
-      text(draft, ["schedule", "deadline"], "Deadline", { placeholder: "07:00", hint: "After it, the table is late." }),
+      box("cron", "Cron", {
+        class: "mono",
+        suggestions: ["0 3 * * *", "15 * * * *"],
+        hint: "Such as 0 3 * * *. While it is empty, the job has no schedule, and runs only by hand.",
+      }),
+      box("zone", "Time zone", { placeholder: "UTC", suggestions: ["UTC", ...Intl.supportedValuesOf("timeZone")] }),
+      box("deadline", "Deadline", { placeholder: "none", hint: "Such as 07:00. After it, the table is late." }),
     ),
     side(
-      text(draft, ["schedule", "wait"], "Wait for the source", { placeholder: "3h" }),
-      text(draft, ["schedule", "retries"], "Retries", { placeholder: "2", inputmode: "numeric" }),
-      text(draft, ["schedule", "lag"], "Data is behind by", { placeholder: "1d, or 1h if hourly" }),
+      box("wait", "Wait for the source", { placeholder: "no wait", hint: "Such as 3h." }),
+      box("retries", "Retries", { placeholder: "2", inputmode: "numeric" }),
+      box("lag", "Data is behind by", { placeholder: "1d, or 1h if hourly" }),
       options(
         draft,
         ["notify"],
@@ -99,6 +96,8 @@ export function checksCard(draft) {
         ]),
         text(draft, ["duplicates", "by"], "By the column", { class: "mono" }),
       ),
+      h("p", { class: "caution", "aria-live": "polite" }),
+      limitsEditor(draft),
       h("small", {}, "Any other setting of a job file can be written in the YAML."),
     ),
   );

@@ -5,20 +5,22 @@ import { options, owning, radios, side, text } from "./fields.js";
 
 const KINDS = { hive: "Hive table", query: "Hive query", files: "Files" };
 const FORMATS = ["csv", "jsonl", "orc", "parquet", "avro", "text"];
+const DATE = /^(19|20)\d\d([-/]?)(0[1-9]|1[0-2])\2[0-3]\d/;
 const variable = (name) => `\${${name}}`;
 
 /** Calls chosen with a table's name when one is picked. */
 export function sourceCard(draft, chosen) {
   const part = h("div", { class: "stack" });
   const draw = (kind) => part.replaceChildren(...{ hive, query, files }[kind](draft, chosen));
-  const kind =
+  let kind =
     Object.keys(KINDS).find((each) => draft.get("source", each) !== undefined) ?? (session.hive ? "hive" : "files");
   draw(kind);
-  const change = async (next) => {
-    const where = draft.get("source", "where");
+  const change = (next) => {
+    const { where, ...rest } = draft.get("source") ?? {};
+    draft.setAside[kind] = rest;
     draft.set(["source"], null);
-    draft.set(["source", "where"], where);
-    await draft.settle();
+    for (const [name, value] of Object.entries({ ...draft.setAside[next], where })) draft.set(["source", name], value);
+    kind = next;
     draw(next);
   };
   return card(
@@ -27,7 +29,7 @@ export function sourceCard(draft, chosen) {
     part,
     text(draft, ["source", "where"], "Only rows where (optional)", {
       class: "mono",
-      placeholder: "status == 'active'",
+      hint: "Such as status == 'active'.",
     }),
   );
 }
@@ -69,7 +71,9 @@ function hive(draft, chosen) {
     const answer = asked && (await ask(databases.value, asked));
     if (asked !== tables.value) return;
     const columns = Object.entries(answer?.partitions ?? {});
-    if (guess && columns.length) draft.set(["source", "partition", columns[0][0]], "latest");
+    // Of any other column, the latest value is only a part of the table.
+    const dated = columns.find(([, values]) => values.some((value) => DATE.test(value)));
+    if (guess && dated) draft.set(["source", "partition", dated[0]], "latest");
     partitions.replaceChildren(
       side(
         columns.map(([name, values]) =>
@@ -77,7 +81,10 @@ function hive(draft, chosen) {
             class: "mono",
             placeholder: "every value",
             suggestions: ["latest", variable("date"), variable("hour"), ...values],
-            hint: `latest, or a value${values.length ? ` such as ${values[0]}` : ""}. On a schedule, ${variable(/^h/.test(name) ? "hour" : "date")} waits for new data.`,
+            hint:
+              name === dated?.[0] || /^h(ou)?r?$/.test(name)
+                ? `latest, or a value${values.length ? ` such as ${values[0]}` : ""}. On a schedule, ${variable(/^h/.test(name) ? "hour" : "date")} waits for new data.`
+                : `Empty for all of them, or one value${values.length ? ` such as ${values[0]}` : ""}.`,
           }),
         ),
       ),
@@ -134,7 +141,7 @@ function files(draft, chosen) {
       options(draft, ["source", "format"], "Format", [["", "Detect it"], ...FORMATS]),
       text(draft, ["source", "columns"], "Column types (optional)", {
         class: "mono",
-        placeholder: "id bigint, day date",
+        hint: "Such as id bigint, day date.",
       }),
     ),
   ];

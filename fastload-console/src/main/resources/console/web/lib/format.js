@@ -12,8 +12,22 @@ const SPANS = [
 export const count = (number) => number?.toLocaleString("en-US") ?? NONE;
 export const percent = (share) => (share == null ? NONE : `${Math.floor(share * 1000) / 10}%`);
 export const dataTime = (time) => time?.slice(0, 16).replace("T00:00", "").replace("T", " ") ?? NONE;
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const figure = (number) => number?.toLocaleString("en-US", { maximumSignificantDigits: 6 }) ?? NONE;
+
+/** A message of the API's, in the words of the pages. */
 export const sentence = (text) =>
-  text.replace(/^(the|a|an|there|this|cannot|job|run|version) /, (word) => word[0].toUpperCase() + word.slice(1));
+  text
+    .replace(/^the request does not fit the API: /, "")
+    .replace(/(pass|add) --force/g, "tick Force")
+    .replace(
+      /^(the|a|an|there|this|cannot|job|run|version|old|node|collector|topic|unknown|someone|give|none) /,
+      (word) => word[0].toUpperCase() + word.slice(1),
+    );
+
+/** It says so if it cuts the text. */
+export const shortened = (text, most) =>
+  text.length > most ? `${text.slice(0, most)}… (${count(text.length)} characters in all)` : text;
 
 export function bytes(number) {
   if (number == null) return NONE;

@@ -1,14 +1,14 @@
-import { fill, h } from "./dom.js";
-import { sentence } from "./format.js";
+import { h } from "./dom.js";
+import { count, sentence } from "./format.js";
+import { outcome } from "./outcomes.js";
 
 const TONES = {
   good: ["ok", "succeeded", "live", "up"],
-  bad: ["failed", "killed", "down", "refused"],
-  warn: ["late", "lagging", "held", "waiting", "rolled_back", "paused"],
+  bad: ["failed", "killed", "down", "refused", "unreadable"],
+  warn: ["late", "lagging", "held", "waiting", "rolled_back", "paused", "degraded", "moved"],
   busy: ["running", "queued", "prepared"],
 };
 let ids = 0;
-let noticeTimer;
 
 export const link = (href, ...text) => h("a", { href }, text);
 export const code = (text) => h("code", {}, text);
@@ -18,6 +18,24 @@ export const callout = (tone, ...content) =>
 export const failure = (message) => callout("bad", h("p", {}, sentence(message)));
 export const empty = (text, action) => h("div", { class: "empty stack" }, h("p", {}, text), action);
 export const pre = (text, label) => h("pre", { tabindex: 0, role: "region", "aria-label": label }, text);
+
+/** Says that a list has been cut, if it has. */
+export const cut = (shown, all, what) =>
+  all > shown && h("p", { class: "soft" }, `These are the first ${count(shown)} of ${count(all)} ${what}.`);
+
+/** What has happened to a table, what that means for its readers, and what to do. */
+export function finding({ kind, text, readers, advice }, more) {
+  return callout(
+    ["failed", "expired", "store_down"].includes(kind) || /cannot be read/.test(readers)
+      ? "bad"
+      : kind === "prepared"
+        ? "busy"
+        : "warn",
+    h("p", {}, h("strong", {}, text), more && [" ", more]),
+    h("p", {}, readers),
+    h("p", {}, h("strong", {}, "What to do: "), advice),
+  );
+}
 
 export function badge(state, text = state) {
   return h(
@@ -97,7 +115,7 @@ export function button(text, action, kind) {
     try {
       await action();
     } catch (error) {
-      notice(sentence(error.message));
+      if (error.status !== 401) outcome("bad", `${text}: that failed.`, error.message);
     }
     element.ariaBusy = null;
   };
@@ -130,49 +148,4 @@ export function select(options, chosen, attributes = {}) {
       return h("option", { value, selected: value === chosen }, text);
     }),
   );
-}
-
-export function notice(text) {
-  const element = fill(document.getElementById("notice"), text);
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => fill(element), 6000);
-}
-
-/** Does something once it is confirmed. A failure stays in the dialog. */
-export function confirm({ title, content, verb, danger, action }) {
-  const problem = h("div", {});
-  const go = h("button", { type: "submit", class: danger ? "danger" : "primary" }, verb);
-  const cancel = button("Close", () => dialog.close());
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (go.ariaBusy) return;
-    go.ariaBusy = "true";
-    try {
-      await action();
-      dialog.close();
-    } catch (error) {
-      fill(problem, failure(error.message));
-    }
-    go.ariaBusy = null;
-  };
-  const onclose = () => {
-    dialog.remove();
-    // The button that opened it may have gone.
-    if (document.activeElement === document.body) document.querySelector("main").focus({ preventScroll: true });
-  };
-  const dialog = h(
-    "dialog",
-    { "aria-label": title, onclose },
-    h(
-      "form",
-      { class: "stack", onsubmit },
-      h("h2", {}, title),
-      content,
-      problem,
-      h("div", { class: "row end" }, cancel, go),
-    ),
-  );
-  document.body.append(dialog);
-  dialog.showModal();
-  (danger ? cancel : go).focus();
 }

@@ -1,7 +1,23 @@
 import { api } from "./api.js";
+import { confirm } from "./dialog.js";
 import { h } from "./dom.js";
 import * as format from "./format.js";
-import { badge, choice, confirm, field, grid, link } from "./parts.js";
+import { badge, choice, field, grid, link } from "./parts.js";
+
+const FLAGS = {
+  no_switch: "Leave the version prepared, and do not switch",
+  rebuild: "Build even if nothing has changed",
+  allow_older: "Load even if the table has newer data",
+  allow_rolled_back: "Load even if these rows were rolled back",
+  change_prefix: "Load even if the keys get another prefix",
+};
+
+/** What a run of a job says of a command's flags, in the words of Run now. */
+export const forPages = (text) =>
+  text.replace(/(?:(?:pass|add|with) )?--([a-z-]+)/g, (all, flag) => {
+    const label = FLAGS[flag.replaceAll("-", "_")];
+    return label ? `tick “${label}” under Run now` : all;
+  });
 
 export const isUnderWay = (run) => ["queued", "running", "waiting"].includes(run.state);
 export const starter = (run) =>
@@ -31,12 +47,7 @@ export async function start(path, body) {
 export function askToRun(job) {
   const date = h("input", { type: "date" });
   const hour = h("input", { type: "number", min: 0, max: 23 });
-  const flags = Object.entries({
-    no_switch: "Leave the version prepared, and do not switch",
-    rebuild: "Build even if nothing has changed",
-    allow_older: "Load even if the table has newer data",
-    allow_rolled_back: "Load even if these rows were rolled back",
-  }).map(([name, label]) => [name, label, h("input", { type: "checkbox" })]);
+  const flags = Object.entries(FLAGS).map(([name, label]) => [name, label, h("input", { type: "checkbox" })]);
   confirm({
     title: `Run ${job.name} now`,
     content: [

@@ -12,6 +12,17 @@ export default async function cluster(page) {
     fill(
       content,
       warning && callout("warn", h("p", {}, warning)),
+      nodes.some((node) => node.health === "down") &&
+        callout(
+          "bad",
+          h(
+            "p",
+            {},
+            "A node is down. ",
+            link("#/", "The overview"),
+            " says what that means for readers, and what to do.",
+          ),
+        ),
       card("Nodes", nodeGrid(nodes)),
       card("Versions served", Object.keys(live).length ? versionGrid(nodes, live) : empty("No table is live yet.")),
     );

@@ -1,212 +1,171 @@
 import { Draft } from "../editor/draft.js";
-import { showProblems } from "../editor/fields.js";
-import { previewCard } from "../editor/preview.js";
-import { rulesCard } from "../editor/rules.js";
-import { checksCard, scheduleCard } from "../editor/schedule.js";
-import { sourceCard } from "../editor/source.js";
+import { JobForm } from "../editor/form.js";
+import { saveCard } from "../editor/save.js";
+import { replacing, unsaved, unsavedBanner } from "../editor/unsaved.js";
+import { yamlEditor } from "../editor/yaml.js";
 import { api, session } from "../lib/api.js";
+import { confirm } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
-import { button, card, choice, confirm, failure, field, grid, heading, notice, row } from "../lib/parts.js";
-import { start } from "../lib/runs.js";
+import { notice } from "../lib/outcomes.js";
+import { badge, button, card, grid, heading } from "../lib/parts.js";
+
+const LABEL = "The job's YAML";
+const NO_JOB = { revision: 0, yaml: "", paused: false };
 
 export default async function jobPage(page) {
-  const [saved, { revisions }] = page.name
-    ? await Promise.all([api(`jobs/${page.name}`), api(`jobs/${page.name}/revisions`)])
-    : [null, {}];
-  // What was not saved is kept for as long as the tab, so that a look at another page loses nothing.
-  const memory = `draft ${page.name ?? ""} ${saved?.revision ?? 0}`;
-  const draft = new Draft();
-  draft.replace(sessionStorage.getItem(memory) ?? saved?.yaml ?? "");
-  await draft.settle();
-
-  const form = h("fieldset", { class: "stack" });
-  const yaml = h("textarea", {
-    class: "mono",
-    name: "yaml",
-    rows: 14,
-    spellcheck: "false",
-    "aria-label": "The job's YAML",
-    readonly: !session.writes,
-    oninput: () => paste(yaml.value),
-  });
-  const loose = h("div", { class: "stack" });
-  const state = {
-    columns: [],
-    setColumns: null,
-    ofSource: null,
-    pasted: false,
-    trying: Boolean(draft.yaml),
-    built: new AbortController(),
-  };
-  const paste = (text) => {
-    Object.assign(state, { pasted: true, trying: true });
-    draft.replace(text);
-  };
-  const drawProblems = () => {
-    // What has yet to be filled in is no mistake until someone tries to save.
-    const all = [
-      ...draft.problems.filter((problem) => state.trying || !/needs (the setting|exactly one)/.test(problem.error)),
-      state.ofSource,
-    ].filter(Boolean);
-    const unplaced = showProblems(form, all).filter((problem) => !problem.fromSource);
-    fill(
-      loose,
-      (document.activeElement === yaml ? draft.problems : unplaced).map((problem) =>
-        failure((problem.line ? `Line ${problem.line}: ` : "") + problem.error),
-      ),
-    );
-  };
-  draft.addEventListener(
-    "change",
-    () => {
-      if (state.pasted) buildForm(form, draft, state);
-      if (!state.pasted || document.activeElement !== yaml) yaml.value = draft.yaml;
-      state.pasted = false;
-      sessionStorage.setItem(memory, draft.yaml);
-      drawProblems();
-    },
-    { signal: page.signal },
+  const { revisions } = page.name ? await api(`jobs/${page.name}/revisions`) : {};
+  const saved = !page.name
+    ? NO_JOB
+    : revisions[0].deleted
+      ? { ...revisions[0], revision: 0 }
+      : await api(`jobs/${page.name}`);
+  const top = heading(
+    page.name ? `Job ${saved.name}` : "New job",
+    saved.deleted
+      ? badge("", "deleted")
+      : page.name && [h("span", { class: "soft" }, `revision ${saved.revision}`), saved.paused && badge("paused")],
+    page.name && h("a", { class: "button", href: `#/tables/${saved.table}` }, "Table"),
+    saved.revision > 0 && session.writes && button("Delete", () => askToDelete(saved), "danger"),
   );
-  buildForm(form, draft, state);
-  yaml.value = draft.yaml;
-  drawProblems();
+  const [content, show] = await (session.writes ? edit(page, saved) : read(page, saved));
+  return [top, content, revisions && history(revisions, show)];
+}
 
-  const preview = previewCard(draft, page.signal, {
-    dataTime: saved && (await api(`tables/${saved.table}`)).live?.data_time,
-    onColumns: (columns) => {
-      state.columns = columns;
-      state.setColumns(columns);
-    },
-    onProblem: (problem) => {
-      state.ofSource = problem;
-      drawProblems();
-    },
-  });
-  const isSound = async () => {
-    state.trying = true;
-    await draft.settle();
-    drawProblems();
-    // A source that is away or not ready is no reason to refuse a job, and a rule that does not fit its columns is.
-    const misfit =
-      state.ofSource?.yaml === draft.yaml &&
-      /^(key|value|duplicates|delete_when|source\.where)/.test(state.ofSource.setting);
-    if (!draft.problems.length && !misfit) return true;
-    (form.querySelector("[aria-invalid=true]") ?? yaml).focus();
-    return false;
+async function read({ name, signal }, saved) {
+  if (!name) return [h("p", {}, "Writing a job needs the token that may write.")];
+  const editor = await yamlEditor({ label: LABEL, text: saved.yaml, readonly: true, signal });
+  const which = h("span", { class: "soft" });
+  const show = (revision) => {
+    editor.text = revision.yaml;
+    fill(which, `Revision ${revision.revision}`);
   };
+  return [card(["YAML", which], editor.element), show];
+}
+
+async function edit(page, saved) {
+  const { signal } = page;
+  const memory = unsaved(`job ${page.name ?? ""}`);
+  const kept = memory.read();
+  const work = kept?.work ?? { name: "", paused: saved.paused, base: saved, shown: null };
+  const draft = new Draft(signal);
+  draft.replace(kept?.yaml ?? saved.yaml, kept?.changes);
+  const [editor, table] = await Promise.all([
+    yamlEditor({ label: LABEL, text: draft.work.yaml, oninput: (text) => draft.replace(text), signal }),
+    page.name && api(`tables/${saved.table}`),
+    draft.settle(),
+  ]);
+  const form = new JobForm(draft, editor, table?.live?.data_time, signal);
+
+  const banner = h("div", {});
+  const isChanged = () =>
+    draft.work.changes.length > 0 || draft.work.yaml !== work.base.yaml || work.paused !== work.base.paused;
+  const discard = () => {
+    memory.write(null);
+    dispatchEvent(new Event("hashchange"));
+  };
+  const changed = () => {
+    if (signal.aborted) return;
+    memory.write(isChanged() ? { ...draft.work, work } : null);
+    const text =
+      work.shown?.yaml === draft.work.yaml
+        ? `The editor shows revision ${work.shown.revision}, with its differences. A save would make it the latest.`
+        : kept
+          ? "These are changes that you left here earlier, and did not save."
+          : "This job has changes that are not saved.";
+    const overtaken =
+      page.name &&
+      saved.revision > work.base.revision &&
+      ` They are to revision ${work.base.revision}, and ${saved.by} has saved revision ${saved.revision} since.`;
+    // A banner that came at the first key would move the form under the typist.
+    fill(
+      banner,
+      isChanged() &&
+        (kept || work.shown) &&
+        unsavedBanner(text + (overtaken || ""), {
+          saved: () => work.base.yaml,
+          current: () => draft.work.yaml,
+          discard,
+        }),
+    );
+    fill(mark, isChanged() && badge("waiting", "not saved"));
+  };
+  const mark = h("span", {});
+  draft.addEventListener("edit", changed, { signal });
+  const follow = () => {
+    editor.text = draft.work.yaml;
+    changed();
+  };
+  draft.addEventListener("change", follow, { signal });
+  follow();
+
   const copy = () => {
-    yaml.select();
+    editor.select();
     return navigator.clipboard
-      ? navigator.clipboard.writeText(yaml.value).then(() => notice("Copied."))
+      ? navigator.clipboard.writeText(editor.text).then(() => notice("Copied."))
       : notice("The YAML is selected, ready to copy.");
   };
-  const changed = saved && draft.yaml !== saved.yaml;
+  const show = (revision) =>
+    replacing(isChanged() && work.shown?.yaml !== draft.work.yaml, () => {
+      work.shown = revision;
+      draft.replace(revision.yaml);
+      scrollTo(0, 0);
+    });
+  const saving = saveCard({
+    draft,
+    form,
+    work,
+    named: page.name,
+    changed,
+    done: () => isChanged() || memory.write(null),
+  });
   return [
-    heading(
-      saved ? `Job ${saved.name}` : "New job",
-      saved &&
-        h("span", { class: "soft" }, `revision ${saved.revision}${changed ? ", with changes that are not saved" : ""}`),
-      saved && h("a", { class: "button", href: `#/tables/${saved.table}` }, "Table"),
-      saved && session.writes && button("Delete", () => askToDelete(saved), "danger"),
-    ),
-    h(
-      "div",
-      { class: "editor" },
+    [
+      banner,
       h(
         "div",
-        { class: "stack" },
-        form,
-        session.writes && saveCard(draft, saved, isSound, () => sessionStorage.removeItem(memory)),
+        { class: "editor" },
+        h("div", { class: "stack" }, form.element, saving),
+        h(
+          "div",
+          { class: "aside stack" },
+          form.preview,
+          card(["YAML", mark, button("Copy", copy, "small")], form.loose, editor.element),
+        ),
       ),
-      h("div", { class: "aside stack" }, preview, card(["YAML", button("Copy", copy, "small")], loose, yaml)),
-    ),
-    revisions &&
-      card(
-        "History",
-        grid(revisions, [
-          ["Revision", (each) => each.revision],
-          ["Saved", (each) => format.clock(each.at)],
-          ["By", (each) => [each.by, each.deleted ? " (deleted it)" : each.paused && " (paused)"], "wraps"],
-          [
-            "Actions",
-            (each) =>
-              button(
-                "Show in the editor",
-                () => {
-                  paste(each.yaml);
-                  scrollTo(0, 0);
-                },
-                "small",
-              ),
-          ],
-        ]),
-      ),
+    ],
+    show,
   ];
 }
 
-function buildForm(form, draft, state) {
-  // YAML that cannot be read has no settings to show, and a change to the form could not be made in it.
-  form.disabled = !session.writes || !draft.settings;
-  if (!draft.settings && form.firstChild) return;
-  state.built.abort();
-  state.built = new AbortController();
-  const [rules, setColumns] = rulesCard(draft);
-  const nameAfter = (table) => {
-    const input = rules.querySelector("[name=table]");
-    if (input.value && input.value !== input.dataset.guess) return;
-    input.value = table;
-    input.dataset.guess = table;
-    draft.set(["table"], table);
-  };
-  state.setColumns = setColumns;
-  setColumns(state.columns);
-  form.replaceChildren(sourceCard(draft, nameAfter), rules, scheduleCard(draft, state.built.signal), checksCard(draft));
-}
-
-function saveCard(draft, saved, isSound, forget) {
-  const name = h("input", { name: "job-name", placeholder: "the table's name", pattern: "\\w[\\w\\-]*" });
-  const paused = h("input", { type: "checkbox", checked: saved?.paused });
-  const problem = h("div", {});
-  const save = (then) => async () => {
-    fill(problem);
-    if (!(await isSound()) || !name.reportValidity()) return;
-    try {
-      const job = await api(`jobs/${saved?.name ?? (name.value || draft.get("table"))}`, {
-        method: "PUT",
-        body: { yaml: draft.yaml, revision: saved?.revision ?? 0, paused: paused.checked },
-      });
-      forget();
-      await then(job);
-    } catch (error) {
-      fill(problem, failure(error.message));
-    }
-  };
-  const show = (job) => {
-    notice(`Saved ${job.name} as revision ${job.revision}.`);
-    location.hash = `#/tables/${job.table}`;
-  };
+function history(revisions, show) {
   return card(
-    null,
-    !saved && field("Job name (optional)", name, "Needed when a table has a second job, such as an hourly merge."),
-    choice(paused, "Pause the schedule"),
-    problem,
-    row(
-      button("Save", save(show), "primary"),
-      button(
-        "Save and run",
-        save((job) => start("runs", { job: job.name })),
-      ),
-    ),
+    "History",
+    grid(revisions, [
+      ["Revision", (each) => each.revision],
+      ["Saved", (each) => format.clock(each.at)],
+      ["By", (each) => [each.by, each.deleted ? " (deleted it)" : each.paused && " (paused)"], "wraps"],
+      ["Actions", (each) => button("Show in the editor", () => show(each), "small")],
+    ]),
+    revisions.at(-1).revision > 1 && h("p", { class: "soft" }, `These are the latest ${revisions.length} revisions.`),
   );
 }
 
 function askToDelete(job) {
   confirm({
     title: `Delete the job ${job.name}?`,
-    content: h("p", {}, `It will not run again. Its history stays, and clients go on reading ${job.table}.`),
+    content: h(
+      "p",
+      {},
+      `It will not run again, and any run of it that has yet to end is cancelled. Its history stays, and clients go on reading ${job.table}.`,
+    ),
     verb: "Delete",
     danger: true,
-    action: () => api(`jobs/${job.name}`, { method: "DELETE" }).then(() => location.assign("#/")),
+    action: async () => {
+      await api(`jobs/${job.name}`, { method: "DELETE" });
+      unsaved(`job ${job.name}`).write(null);
+      location.assign("#/");
+      return `The job ${job.name} is deleted.`;
+    },
   });
 }

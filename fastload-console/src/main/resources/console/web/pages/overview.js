@@ -1,13 +1,14 @@
-import { api, session } from "../lib/api.js";
+import { api, poll, session } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
-import { badge, callout, card, code, empty, facts, grid, heading, healthOf, link } from "../lib/parts.js";
+import { badge, callout, card, code, empty, facts, finding, grid, heading, healthOf, link } from "../lib/parts.js";
 
 const newJob = () => session.writes && h("a", { class: "button primary", href: "#/new" }, "New job");
 
 export default async function overview(page) {
   let { tables } = await api("tables");
   const totals = h("div", {});
+  const nodes = h("div", { class: "stack" });
   const list = h("div", {});
   const search = h("input", {
     type: "search",
@@ -18,6 +19,7 @@ export default async function overview(page) {
   const draw = () => {
     const words = search.value.toLowerCase().split(/\s+/);
     const found = tables.filter((table) => words.every((word) => textOf(table).includes(word)));
+    fill(nodes, nodeFindings(tables));
     fill(totals, tables.length > 0 && card(null, totalsOf(tables)));
     fill(
       list,
@@ -34,34 +36,31 @@ export default async function overview(page) {
       ),
     );
   };
-  const nodes = h("div", {});
-  const drawNodes = async () => {
-    const unwell = (await api("cluster")).nodes.filter((node) => ["down", "lagging"].includes(node.health));
-    fill(
-      nodes,
-      unwell.length > 0 &&
-        callout(
-          "warn",
-          h("p", {}, link("#/cluster", unwell.map((node) => `Node ${node.id} is ${node.health}.`).join(" "))),
-        ),
-    );
-  };
   const warnings = h("div", {});
   const drawWarnings = async () => {
-    const lines = (await api("warnings")).warnings.map((warning) => h("p", {}, warning));
+    const all = await poll("warnings");
+    const lines = [
+      ...all.warnings.map((warning) => h("p", {}, warning)),
+      ...all.of_collectors.map((warning) => h("p", {}, warning, " ", link("#/topics", "See the topics"))),
+    ];
     fill(warnings, lines.length > 0 && callout("warn", lines));
   };
   draw();
   drawWarnings().catch((error) => fill(warnings, callout("warn", h("p", {}, error.message))));
   page.every(15, drawWarnings);
-  // The nodes may be slow to answer, and the page does not wait for them.
-  drawNodes().catch((error) => fill(nodes, callout("warn", h("p", {}, error.message))));
-  page.every(15, drawNodes);
   page.every(4, async () => {
-    ({ tables } = await api("tables"));
+    ({ tables } = await poll("tables"));
     draw();
   });
   return [heading("Overview", null, search, newJob()), warnings, nodes, totals, list];
+}
+
+/** What a node does to many tables is said once. */
+function nodeFindings(tables) {
+  const all = tables.flatMap((table) => table.findings.filter(({ kind }) => /^(node|store)_/.test(kind)));
+  return [...Map.groupBy(all, (each) => each.text + each.readers).values()].map((alike) =>
+    finding(alike[0], link("#/cluster", `${format.counted(alike.length, "table")} affected`)),
+  );
 }
 
 function textOf(table) {
@@ -71,16 +70,18 @@ function textOf(table) {
 }
 
 function totalsOf(tables) {
-  const total = (name, health, tone) => {
-    const number = tables.filter((table) => (health === "late" ? table.late : table.health === health)).length;
+  const total = (name, test, tone) => {
+    const number = tables.filter(test).length;
     return [name, number, number > 0 && tone];
   };
   return facts(
     [
       ["Tables", format.count(tables.length)],
-      total("Failed", "failed", "bad"),
-      total("Late", "late", "warn"),
-      total("Running", "running", "busy"),
+      tables.some((table) => table.health === "unreadable") &&
+        total("Unreadable", (table) => table.health === "unreadable", "bad"),
+      total("Failed", (table) => table.findings.some(({ kind }) => kind === "failed"), "bad"),
+      total("Late", (table) => table.late, "warn"),
+      total("Running", (table) => table.under_way?.state === "running", "busy"),
       ["Keys served", format.count(tables.reduce((sum, table) => sum + (table.live?.keys ?? 0), 0))],
     ],
     true,
@@ -95,7 +96,7 @@ function tableGrid(tables) {
       "Live version",
       ({ live }) =>
         live
-          ? [code(live.version), h("small", {}, `${format.count(live.keys)} keys, ${format.bytes(live.bytes)}`)]
+          ? [code(live.version), h("small", {}, `${format.counted(live.keys, "key")}, ${format.bytes(live.bytes)}`)]
           : "–",
     ],
     [
@@ -107,11 +108,13 @@ function tableGrid(tables) {
     ],
     [
       "Last run",
-      ({ last_run: run }) =>
+      ({ last_run: run, under_way: next }) =>
         run
           ? [
               link(`#/runs/${run.id}`, run.state, " ", format.when(run.started)),
-              run.state !== "succeeded" && h("small", {}, run.message.slice(0, 140)),
+              run.state !== "succeeded" &&
+                h("small", {}, run.message.length > 140 ? `${run.message.slice(0, 140)}…` : run.message),
+              next && next.id !== run.id && h("small", {}, link(`#/runs/${next.id}`, `Another is ${next.state}`)),
             ]
           : "–",
       "wraps",

@@ -2,27 +2,40 @@ import { api, queryOf, request } from "../lib/api.js";
 import { bars } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
-import { button, card, empty, facts, grid, heading, link, select } from "../lib/parts.js";
+import { button, callout, card, empty, facts, grid, heading, link, select } from "../lib/parts.js";
 import { runGrid } from "../lib/runs.js";
 
 const PERIODS = ["7", "30", "90", "365"].map((days) => [days, `Last ${days} days`]);
 
 export default async function report(page) {
   const query = { days: page.query.get("days") ?? "30", zone: Intl.DateTimeFormat().resolvedOptions().timeZone };
-  const { total, days, tables, slowest } = await api(`report${queryOf(query)}`);
+  const path = `report${queryOf({ ...query, partial: "true" })}`;
+  const { total, days, tables, slowest, complete } = await api(path);
+  if (!complete) page.every(3, async () => !(await api(path)).complete || !dispatchEvent(new Event("hashchange")));
+  const lacking =
+    !complete &&
+    callout(
+      "warn",
+      h(
+        "p",
+        {},
+        "The console has just started, and is still reading older runs. These figures lack them, and the page will show them all when it can.",
+      ),
+    );
   const onchange = (event) => location.assign(`#/report?days=${event.target.value}`);
   const top = heading(
     "Report",
     null,
     select(PERIODS, query.days, { "aria-label": "Period", autofocus: page.query.has("days"), onchange }),
   );
-  if (!total.runs) return [top, card(null, empty("No run has ended in this period."))];
+  if (!total.runs) return [top, lacking || card(null, empty("No run has ended in this period."))];
   const labels = days.map((day) => day.name.slice(5));
   const series = (title, name, tone) => [title, days.map((day) => day[name]), tone];
   const csv = (by) =>
     button("Download CSV", () => download(`report.csv${queryOf({ ...query, by })}`, `fastload-by-${by}.csv`), "small");
   return [
     top,
+    lacking,
     card(
       null,
       facts(
@@ -30,8 +43,8 @@ export default async function report(page) {
           ["Runs", format.count(total.runs)],
           ["Success rate", format.percent(total.success_rate)],
           ["Failed", format.count(total.failed), total.failed > 0 && "bad"],
-          ["Rows loaded", format.count(total.rows)],
-          ["Built by full loads", format.bytes(total.bytes)],
+          ["Rows that went live", format.count(total.rows)],
+          ["Size of the full loads", format.bytes(total.bytes)],
         ],
         true,
       ),
@@ -74,7 +87,7 @@ function lines(rows, title, name) {
     ["Failed", (line) => format.count(line.failed), "number"],
     ["Success rate", (line) => format.percent(line.success_rate), "number"],
     ["Rows", (line) => format.count(line.rows), "number"],
-    ["Built", (line) => format.bytes(line.bytes), "number"],
+    ["Size", (line) => format.bytes(line.bytes), "number"],
     [
       "Slowest",
       (line) => (line.slowest_run ? link(`#/runs/${line.slowest_run}`, format.span(line.slowest_seconds)) : "–"),

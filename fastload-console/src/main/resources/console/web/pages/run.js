@@ -1,8 +1,9 @@
 import { api, session } from "../lib/api.js";
+import { confirm } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
-import { badge, button, callout, card, code, confirm, facts, grid, heading, link, pre, row } from "../lib/parts.js";
-import { isUnderWay, start, starter } from "../lib/runs.js";
+import { badge, button, callout, card, code, cut, facts, grid, heading, link, pre, row } from "../lib/parts.js";
+import { forPages, isUnderWay, start, starter } from "../lib/runs.js";
 
 const STAGES = {
   plan: "Plan",
@@ -21,6 +22,7 @@ const OWNERS = {
 };
 
 export default async function runPage(page) {
+  if (!/^\d{8}-\d{6}-[0-9a-f]{6,12}$/.test(page.name)) throw new Error(`there is no run ${page.name}`);
   const path = `runs/${page.name}`;
   const [top, progress, nodes, details] = [1, 2, 3, 4].map(() => h("div", { class: "stack" }));
   const log = pre("", "Log");
@@ -40,7 +42,11 @@ export default async function runPage(page) {
     run = await api(path);
     fill(
       top,
-      heading(`Run of ${run.table}`, badge(run.state), actions(run, draw)),
+      heading(
+        `Run of ${run.table}`,
+        badge(run.state),
+        actions(run, () => run, draw),
+      ),
       verdict(run),
       card(null, summary(run)),
     );
@@ -71,14 +77,23 @@ export default async function runPage(page) {
   return [top, progress, details, nodes, logCard];
 }
 
-function actions(run, redraw) {
-  const cancel = () =>
+function actions(run, current, redraw) {
+  const cancel = (run = current()) =>
     confirm({
       title: `Cancel this run of ${run.table}?`,
-      content: h("p", {}, "What it has built so far is thrown away. A switch that it has already made stands."),
+      content: h(
+        "p",
+        {},
+        ["ingest", "switch"].includes(run.stage)
+          ? "Its version is built, and stays on the table's page, where you can switch to it or discard it. A switch that the run has already made stands."
+          : "It stops within a few seconds, and what it has half built is thrown away. A version that it finishes before then stays on the table's page.",
+      ),
       verb: "Cancel the run",
       danger: true,
-      action: () => api(`runs/${run.id}/cancel`, { body: {} }).then(redraw),
+      action: () =>
+        api(`runs/${run.id}/cancel`, { body: {} })
+          .then(redraw)
+          .then(() => `The run of ${run.table} has been asked to stop.`),
     });
   return [
     run.tracking_url &&
@@ -98,25 +113,17 @@ function actions(run, redraw) {
 
 function verdict(run) {
   const { diagnosis } = run;
+  const said = (text) => (run.job ? forPages(text) : text);
   if (run.cancelled_by && isUnderWay(run))
     return callout("warn", h("p", {}, `Stopping, as ${run.cancelled_by} asked.`));
   if (run.state === "queued")
-    return callout(
-      "busy",
-      h("p", {}, "It starts when its table is free, and fewer than console.max_runs runs are going."),
-    );
+    return callout("busy", h("p", {}, "It starts when its table is free, and the console has room for another run."));
   if (!diagnosis)
     return (
       run.text &&
       callout(
         run.delivered ? "good" : run.state === "succeeded" ? "warn" : "plain",
-        h(
-          "p",
-          {},
-          run.text
-            .replace(/^c/, "C")
-            .replace(/pass (--allow-[\w-]+)/, run.job ? "tick that under Run now, on the table's page" : "$&"),
-        ),
+        h("p", {}, said(run.text).replace(/^c/, "C")),
       )
     );
   return callout(
@@ -125,7 +132,7 @@ function verdict(run) {
       badge(run.state, OWNERS[diagnosis.owner]),
       run.exit_code != null && h("small", {}, `exit code ${run.exit_code}`),
     ),
-    h("p", { class: "cause" }, diagnosis.cause),
+    h("p", { class: "cause" }, said(diagnosis.cause)),
     h(
       "p",
       {},
@@ -139,7 +146,7 @@ function verdict(run) {
         "details",
         { open: !run.accounting?.bad_rows.length },
         h("summary", {}, "The whole message"),
-        pre(run.text, "The whole message"),
+        pre(said(run.text), "The whole message"),
       ),
   );
 }
@@ -230,6 +237,7 @@ function accounting(rows) {
         ["Where", (bad) => bad.position],
         ["What is wrong", (bad) => bad.reason, "wraps"],
       ]),
+    cut(rows.bad_rows.length, rows.rows_rejected, "bad rows"),
   );
 }
 

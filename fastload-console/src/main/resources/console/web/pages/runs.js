@@ -1,4 +1,4 @@
-import { api, queryOf } from "../lib/api.js";
+import { api, poll, queryOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { card, empty, heading, link, select } from "../lib/parts.js";
 import { runGrid } from "../lib/runs.js";
@@ -9,8 +9,8 @@ export default async function runs(page) {
   const filter = { table: page.query.get("table"), state: page.query.get("state"), before: page.query.get("before") };
   const address = (change) => `#/runs${queryOf({ ...filter, before: null, ...change })}`;
   const list = h("div", {});
-  const draw = async () => {
-    const { runs, next } = await api(`runs${queryOf(filter)}`);
+  const draw = async (ask = poll) => {
+    const { runs, next } = await ask(`runs${queryOf(filter)}`);
     fill(
       list,
       card(
@@ -31,7 +31,7 @@ export default async function runs(page) {
       ),
     );
   };
-  await draw();
+  await draw(api);
   page.every(3, draw);
   const onchange = (event) => location.assign(address({ state: event.target.value }));
   return [

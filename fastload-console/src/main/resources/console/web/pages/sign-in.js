@@ -4,7 +4,7 @@ import { failure, field } from "../lib/parts.js";
 
 export default function signIn(then) {
   const token = h("input", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });
-  const name = h("input", { value: account.name, maxlength: 64, autocomplete: "username" });
+  const name = h("input", { value: account.name(), maxlength: 64, autocomplete: "username" });
   const problem = h("div", {});
   const onsubmit = async (event) => {
     event.preventDefault();

@@ -42,7 +42,7 @@ export function lookUp(table) {
     const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
     return [
       type && h("p", {}, `A ${type} of ${format.count(members)}${members > value.length ? ". It starts with:" : ":"}`),
-      pre(text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text || "(an empty string)", "Value"),
+      pre(format.shortened(text, LONGEST_VALUE) || "(an empty string)", "Value"),
     ];
   });
 }
@@ -55,7 +55,7 @@ export function compare(table) {
     table.versions[0].live || !table.live ? table.versions[1].version : table.live.version,
   );
   const to = select(optionsOf(table), table.versions[0].version);
-  const short = (json) => json != null && code(format.value(json).slice(0, LONGEST_EXAMPLE));
+  const short = (json) => json != null && code(format.shortened(format.value(json), LONGEST_EXAMPLE));
   return question("Compare versions", [field("From", from), field("To", to)], "Compare", async () => {
     const diff = await api(`tables/${table.table}/diff${queryOf({ from: from.value, to: to.value })}`);
     const indexes = Object.entries(diff.indexes ?? {});
@@ -79,6 +79,13 @@ export function compare(table) {
           ["Before", (each) => short(each.before) || "–", "wraps"],
           ["After", (each) => short(each.after) || "–", "wraps"],
         ]),
+      examples.length > 0 &&
+        examples.length <
+          [diff, ...indexes.map(([, index]) => index)].reduce(
+            (sum, part) => sum + part.added + part.removed + part.changed,
+            0,
+          ) &&
+        h("p", { class: "soft" }, "These are a few examples of each kind."),
     ];
   });
 }

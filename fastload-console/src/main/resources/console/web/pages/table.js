@@ -2,34 +2,31 @@ import { api, queryOf, session } from "../lib/api.js";
 import { bars } from "../lib/chart.js";
 import { fill, h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
-import {
-  badge,
-  button,
-  callout,
-  card,
-  code,
-  confirm,
-  empty,
-  facts,
-  grid,
-  heading,
-  healthOf,
-  link,
-  notice,
-  row,
-} from "../lib/parts.js";
+import { badge, button, card, code, empty, facts, finding, grid, heading, healthOf, link, row } from "../lib/parts.js";
 import { askToRun, runGrid } from "../lib/runs.js";
+import { actionsOn } from "./table-actions.js";
 import { compare, lookUp } from "./table-data.js";
+import { profiles } from "./table-profile.js";
 
 const DEEDS = {
   switch: "Switched to",
   rollback: "Rolled back to",
   refuse: "A check refused",
+  keep_out: "Kept out",
   prepare: "Prepared",
   hold: "Held the table",
   release: "Released the table",
+  discard: "Discarded",
+  remove: "Tidied away",
+  retain: "Changed how many versions are kept",
   drop: "Dropped the table",
+  save_job: "Saved the job",
+  pause_job: "Paused the job",
+  resume_job: "Resumed the job",
+  delete_job: "Deleted the job",
+  cancel: "Cancelled the run",
 };
+const MOST_EVENTS = 100;
 const CHARTED = 60;
 const LISTED = 8;
 
@@ -38,31 +35,53 @@ export default async function tablePage(page) {
   let drawn;
   let drawing = new AbortController();
   page.signal.addEventListener("abort", () => drawing.abort());
+  const [profile, drawProfile] = profiles(page);
+  let current;
+  const actions = session.writes
+    ? actionsOn(
+        () => current,
+        () => draw(),
+      )
+    : null;
   const draw = async () => {
     const [table, { runs }] = await Promise.all([
       api(`tables/${page.name}`),
       api(`runs${queryOf({ table: page.name, limit: CHARTED })}`),
     ]);
+    current = table;
     fill(
       top,
-      heading(table.table, healthOf(table), rollBack(table, draw)),
-      alerts(table),
+      heading(table.table, healthOf(table), actions?.ofTable(table)),
+      table.findings.map((each) => finding(each, runOf(each, table))),
       table.live && card(null, liveFacts(table)),
       jobs(table),
     );
-    fill(versions, card("Versions", table.versions.length ? versionGrid(table, draw) : empty("No version yet.")));
+    fill(
+      versions,
+      card(
+        ["Versions", actions?.ofVersions(table)],
+        table.versions.length ? versionGrid(table, actions) : empty("No version yet."),
+      ),
+    );
     fill(
       history,
       card(
         ["Runs", link(`#/runs?table=${table.table}`, "All runs")],
         runs.length ? runGrid(runs.slice(0, LISTED)) : empty("No runs yet."),
       ),
-      table.events.length > 0 && card("Who did what", eventGrid(table.events)),
+      table.events.length > 0 &&
+        card(
+          "Who did what",
+          eventGrid(table.events),
+          table.events.length >= MOST_EVENTS &&
+            h("p", { class: "soft" }, "These are the latest changes. The log in the repository has the rest."),
+        ),
     );
     // These hold what a person has typed or asked for, so they are drawn again only when the versions change.
     const loads = runs.filter((run) => run.keys != null).reverse();
     const now = [table.live?.version, loads.at(-1)?.id, ...table.versions.map((each) => each.version)].join();
     if (now === drawn) return;
+    await drawProfile(table);
     drawn = now;
     drawing.abort();
     drawing = new AbortController();
@@ -75,20 +94,12 @@ export default async function tablePage(page) {
   };
   await draw();
   page.every(4, draw);
-  return [top, charts, versions, tools, history];
+  return [top, versions, profile, charts, tools, history];
 }
 
-function alerts({ health, late, last_run: run, hold }) {
-  return [
-    health === "failed" &&
-      callout("bad", h("p", {}, link(`#/runs/${run.id}`, "The last run failed"), `: ${run.message}`)),
-    late && callout("warn", h("p", {}, "A scheduled load has missed its deadline, and none has succeeded since.")),
-    hold &&
-      callout(
-        "warn",
-        h("p", {}, `Held by ${hold.by} since ${format.clock(hold.at)}, so loads do not switch. ${hold.reason}`),
-      ),
-  ];
+function runOf({ kind }, table) {
+  const run = kind === "failed" ? table.last_run : kind === "late" && table.under_way;
+  return run && link(`#/runs/${run.id}`, "See the run");
 }
 
 function liveFacts({ live, data_age_seconds: age, prefix, suffix, indexes, store }) {
@@ -145,7 +156,7 @@ function chartsOf(loads, signal) {
   );
 }
 
-function versionGrid(table, redraw) {
+function versionGrid(table, actions) {
   return grid(table.versions, [
     ["Version", (each) => code(each.version)],
     ["State", (each) => badge(each.state, each.state === "served" ? "earlier" : each.state)],
@@ -153,79 +164,16 @@ function versionGrid(table, redraw) {
     ["Data for", (each) => format.dataTime(each.data_time)],
     ["Keys", (each) => format.count(each.keys), "number"],
     ["Size", (each) => format.bytes(each.bytes), "number"],
-    ["Note", (each) => [each.merge && "merge", each.note].filter(Boolean).join("; "), "wraps"],
-    session.writes && [
-      "Actions",
+    [
+      "Note",
       (each) =>
-        !each.live &&
-        !(table.store === "kvrocks" && each.state === "served") &&
-        button("Switch", () => askToSwitch(table, each, redraw), "small"),
+        [each.merge && "merge", each.note.replace("rollback --full", "a rollback of the full load")]
+          .filter(Boolean)
+          .join("; "),
+      "wraps",
     ],
+    actions && ["Actions", (each) => actions.ofVersion(table, each)],
   ]);
-}
-
-function askToSwitch(table, version, redraw) {
-  const force = ["refused", "built"].includes(version.state);
-  confirm({
-    title: `Switch ${table.table}?`,
-    content: [
-      change(table.live, version),
-      force && callout("warn", h("p", {}, `This version has not passed its checks. ${version.note}`)),
-    ],
-    verb: force ? "Switch anyway" : "Switch",
-    danger: true,
-    action: () => serve(table, "switch", { version: version.version, force }, redraw),
-  });
-}
-
-function rollBack(table, redraw) {
-  const ask = () =>
-    confirm({
-      title: `Roll ${table.table} back?`,
-      content: [
-        change(
-          table.live,
-          table.versions.find((each) => each.version === table.previous),
-        ),
-        h(
-          "p",
-          { class: "soft" },
-          "The version that it leaves is marked as bad, so a rerun of the same data will not undo this.",
-        ),
-      ],
-      verb: "Roll back",
-      danger: true,
-      action: () => serve(table, "rollback", { from: table.live.version }, redraw),
-    });
-  const element = session.writes && table.previous && button("Roll back", ask, "danger");
-  // So that the button is made anew when the versions that it would name change.
-  if (element) element.title = `From ${table.live.version} to ${table.previous}`;
-  return element;
-}
-
-function change(from, to) {
-  const describe = (each) => [
-    code(each.version),
-    h(
-      "small",
-      {},
-      h("br", {}),
-      `${format.count(each.keys)} keys`,
-      each.data_time && `, for ${format.dataTime(each.data_time)}`,
-    ),
-  ];
-  return h(
-    "div",
-    { class: "fields" },
-    facts([["Clients read now", from ? describe(from) : "nothing"]]),
-    facts([["They will read", describe(to)]]),
-  );
-}
-
-async function serve(table, how, body, redraw) {
-  const { version } = await api(`tables/${table.table}/${how}`, { body });
-  notice(`Version ${version} of ${table.table} is live.`);
-  await redraw();
 }
 
 function eventGrid(events) {
@@ -234,14 +182,16 @@ function eventGrid(events) {
     { class: "history" },
     grid(events, [
       ["When", (event) => format.clock(event.at)],
-      ["Who", (event) => event.by],
+      ["Who", (event) => event.by, "name plain-weight"],
       [
         "What",
         (event) => [
-          DEEDS[event.action],
+          event.forced ? "Forced a switch to" : DEEDS[event.action],
           " ",
           event.version && code(event.version),
-          event.detail && h("small", {}, event.detail),
+          event.action === "cancel"
+            ? link(`#/runs/${event.detail}`, event.detail)
+            : !event.forced && event.detail && h("small", {}, event.detail),
         ],
         "wraps",
       ],

@@ -20,7 +20,8 @@ final class RecentReplies {
     /** @param changes how many had been made by then */
     record Asked(String uri, boolean reads, boolean shares, long changes, Stopwatch age) {}
 
-    private record Reply(Asked asked, byte[] json) {}
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+private record Reply(Asked asked, byte[] json) {}
 
     private final AtomicLong changes = new AtomicLong();
     private final Cache<String, Reply> replies = CacheBuilder.newBuilder()
