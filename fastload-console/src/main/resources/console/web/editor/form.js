@@ -125,7 +125,7 @@ export class JobForm extends EventTarget {
       ),
     );
     const caution = this.element.querySelector(".caution");
-    fill(caution, this.#warnings.filter((warning) => warning.includes("duplicates")).join("\n"));
+    fill(caution, this.#warnings.filter((warning) => warning.includes("ranked as text")).join("\n"));
     if (caution.firstChild) caution.closest("details").open = true;
   }
 

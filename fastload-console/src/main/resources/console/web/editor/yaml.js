@@ -9,6 +9,7 @@ export async function yamlEditor({ label, text, readonly, oninput, signal }) {
   ace.config.set("useStrictCSP", true);
   const element = h("div", { class: "yaml", "data-editor": label });
   const editor = ace.edit(element, {
+    useWorker: false,
     value: text,
     mode: "ace/mode/yaml",
     readOnly: Boolean(readonly),
@@ -17,7 +18,7 @@ export async function yamlEditor({ label, text, readonly, oninput, signal }) {
     tabSize: 2,
     wrap: true,
     fontSize: 13,
-    useWorker: false,
+
     showPrintMargin: false,
     showFoldWidgets: false,
     displayIndentGuides: false,

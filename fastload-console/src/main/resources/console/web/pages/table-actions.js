@@ -133,7 +133,7 @@ export function actionsOn(current, redraw) {
             ),
           ),
         field(
-          "The table's name",
+          "Name of the table",
           h("input", { required: true, pattern: table, autocomplete: "off" }),
           `Type ${table} to confirm.`,
         ),

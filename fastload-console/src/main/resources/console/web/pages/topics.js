@@ -86,9 +86,11 @@ function lists({ topics, collectors, warnings }) {
               (each) =>
                 each.quarantined_bytes
                   ? badge("waiting", format.bytes(each.quarantined_bytes))
-                  : each.up
-                    ? "none"
-                    : "–",
+                  : !each.up
+                    ? "–"
+                    : Object.values(each.recent).some((topic) => topic.rejected)
+                      ? badge("waiting", "some lately")
+                      : "none",
             ],
             ["Last seen", (each) => format.when(each.seen)],
             ["First open hour", (each) => `${each.done_before.slice(0, 16).replace("T", " ")} UTC`],

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fastload.it.console.Api;
 import io.fastload.it.harness.Faults;
 import io.fastload.it.harness.Hadoop;
 import io.fastload.it.harness.Jobs;
@@ -87,6 +88,39 @@ class YarnIT {
                 .isPositive();
         assertThat(counters.findCounter(JobCounter.TOTAL_LAUNCHED_REDUCES).getValue())
                 .isGreaterThanOrEqualTo(5);
+    }
+
+    @Test
+    void theConsoleRunsAJobThereAndShowsItsTable() throws IOException {
+        hadoop.upload(user.folder().resolve("t.csv"), "/console/t.csv");
+        String folder = hadoop.files().getUri() + "/console";
+        user.useSite(
+                "repository: " + hadoop.files().getUri() + repository + "\nconsole: {folders: [\"" + folder + "\"]}");
+        Api api = new Api(user);
+        api.save(
+                "t",
+                0,
+                Files.readString(user.folder().resolve(Jobs.FILE))
+                        .replace("t.csv", "\"" + folder + "\"")
+                        .replace("${v}", "${id}${v}"));
+        api.health("t", "empty");
+
+        assertThat(api.end(api.start(Map.of("job", "t")), "succeeded")
+                        .path("tracking_url")
+                        .asText())
+                .startsWith("http");
+
+        api.health("t", "ok");
+        assertThat(api.get("/tables/t/key?key=t:7").path("value").asText()).isEqualTo("7a-7");
+        assertThat(api.get("/tables/t/loads?column=id")
+                        .at("/loads/0/profile/mean")
+                        .asDouble())
+                .isEqualTo(9999.5);
+        assertThat(api.get("/report").at("/total/rows").asInt()).isEqualTo(20_000);
+        assertThat(api.call(200, "POST", "/tables/t/verify", null).path("ok").asBoolean())
+                .isTrue();
+        api.call(200, "DELETE", "/tables/t", null);
+        api.health("t", "empty");
     }
 
     @Test

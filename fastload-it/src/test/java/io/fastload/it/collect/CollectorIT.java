@@ -2,6 +2,7 @@ package io.fastload.it.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +10,7 @@ import com.google.common.collect.Streams;
 import io.fastload.it.harness.Collecting;
 import io.fastload.it.harness.Hive;
 import io.fastload.it.harness.Result;
+import io.fastload.it.harness.Running;
 import io.fastload.it.harness.Select;
 import io.fastload.it.harness.User;
 import java.io.BufferedOutputStream;
@@ -49,9 +51,18 @@ class CollectorIT {
                 + "\"}\n");
         user.run("topic", "publish", Collecting.LOGIN.toString()).succeeds();
         user.run("topic", "promote", "login").succeeds();
-        user.run("topic", "publish", user.write("kinds.yaml", KINDS).toString(), "--env", "prod")
+        user.run(
+                        "topic",
+                        "publish",
+                        user.write("kinds.yaml", KINDS.replace("id: i32", "id: string"))
+                                .toString(),
+                        "--env",
+                        "prod")
                 .succeeds();
         Collecting collector = Collecting.start(user);
+        await().atMost(Running.PATIENCE).ignoreExceptions().untilAsserted(() -> HIVE.execute("DESCRIBE raw.kinds"));
+        user.run("topic", "publish", user.write("kinds.yaml", KINDS).toString(), "--env", "prod", "--force")
+                .succeeds();
         String row =
                 "\"tiny\": -128, \"big\": 18446744073709551615, \"single\": 1.1, \"precise\": 1e-7, \"truth\": true, \"raw\": \"/w==\","
                         + " \"at\": \"1500-01-01 02:03:04.000000005\", \"date\": \"1500-01-01\", \"price\": -1.5, \"select\": \"北京\"";
@@ -64,7 +75,7 @@ class CollectorIT {
         assertThat(user.run("topic", "publish", "kinds.yaml", "--env", "prod")
                         .succeeds()
                         .out())
-                .contains("revision 2 in prod, on 1 collector");
+                .contains("revision 3 in prod, on 1 collector");
         collector.send(
                 Collecting.frame(5, ("{\"id\": 2, " + row.replaceAll(": [^,]+", ": null") + "}").getBytes(UTF_8)));
         collector.process().stop().succeeds();

@@ -29,18 +29,21 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** A console's process, and a client that holds every reply to the console's own description. */
-final class Api {
+public final class Api {
     static final String TOKEN = "wr1te-t0ken";
 
-    private static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
+    private final HttpClient http;
     final Running process;
     final URI url;
     private final JsonNode description;
     private final Set<String> uncalled = new TreeSet<>();
 
-    Api(User user, String... options) throws IOException {
+    public Api(User user, String... options) throws IOException {
+        this(user, HttpClient.newBuilder(), options);
+    }
+
+    Api(User user, HttpClient.Builder client, String... options) throws IOException {
+        http = client.version(HttpClient.Version.HTTP_1_1).build();
         process = user.start(
                 ObjectArrays.concat(new String[] {"console", "--port", "0", "--json"}, options, String.class));
         process.untilOutputHas("}\n");
@@ -56,32 +59,32 @@ final class Api {
         return uncalled;
     }
 
-    JsonNode get(String path) {
+    public JsonNode get(String path) {
         return call(200, "GET", path, null);
     }
 
-    JsonNode save(String name, int revision, String yaml) {
+    public JsonNode save(String name, int revision, String yaml) {
         return call(200, "PUT", "/jobs/" + name, Map.of("yaml", yaml, "revision", revision));
     }
 
-    String start(Map<String, Object> body, String... headers) {
+    public String start(Map<String, Object> body, String... headers) {
         return call(202, "POST", "/runs", body, headers).path("id").asText();
     }
 
-    JsonNode until(String path, Predicate<JsonNode> condition) {
+    public JsonNode until(String path, Predicate<JsonNode> condition) {
         return await().atMost(Running.PATIENCE)
                 .pollInterval(Duration.ofMillis(200))
                 .pollInSameThread()
                 .until(() -> get(path), condition);
     }
 
-    JsonNode end(String id, String state) {
+    public JsonNode end(String id, String state) {
         JsonNode run = until("/runs/" + id, now -> !now.path("state").asText().matches("queued|running|waiting"));
         assertThat(run.path("state").asText()).as(run.toString()).isEqualTo(state);
         return run;
     }
 
-    JsonNode call(int status, String method, String path, Object body, String... headers) {
+    public JsonNode call(int status, String method, String path, Object body, String... headers) {
         HttpResponse<String> response = send(
                 method,
                 "/api" + path,
@@ -121,6 +124,21 @@ final class Api {
         return reply;
     }
 
+    /** Prometheus's text. */
+    String metrics() {
+        HttpResponse<String> response = send("GET", "/metrics", null, "Authorization", "Bearer " + TOKEN);
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+        uncalled.remove("metrics");
+        return response.body();
+    }
+
+    /** A table's health, once it is as expected. Returns what the console says of that. */
+    public String health(String table, String expected) {
+        return until("/tables/" + table, now -> now.path("health").asText().equals(expected))
+                .path("findings")
+                .toString();
+    }
+
     /** Of a header that is given twice, the later counts. */
     HttpResponse<String> send(String method, String path, String body, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(url.resolve(path))
@@ -128,7 +146,7 @@ final class Api {
                         method,
                         body == null ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofString(body));
         Lists.partition(List.of(headers), 2).forEach(header -> request.setHeader(header.get(0), header.get(1)));
-        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+        return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
     }
 

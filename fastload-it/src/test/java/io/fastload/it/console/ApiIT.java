@@ -81,14 +81,17 @@ class ApiIT {
         assertThat(rest.path("next").isNull()).isTrue();
         assertThat(api.get("/report").at("/total/success_rate").asDouble()).isEqualTo(0.8);
         assertThat(api.get("/report.csv?by=table").asText())
+                .as("the rows of three versions that went live, and none of the one that was kept out")
                 .startsWith("table,runs,succeeded,failed,success_rate,rows,")
-                .contains("\r\nt,5,4,1,0.8,4,");
+                .contains("\r\nt,5,4,1,0.8,6,");
         assertThat(api.get("/cluster").at("/nodes/0/usage/free_bytes").asLong()).isPositive();
+        keepATable(api);
         api.call(200, "DELETE", "/jobs/t", null);
         api.call(404, "GET", "/jobs/t", null);
         assertThat(api.get("/jobs/t/revisions").findValuesAsText("deleted")).containsExactly("true", "false", "false");
         TopicsIT.callEach(api);
         assertThat(api.get("/warnings").path("warnings")).isEmpty();
+        assertThat(api.get("/tables").path("tables")).isEmpty();
         assertThat(api.uncalled()).isEmpty();
     }
 
@@ -138,6 +141,14 @@ class ApiIT {
                         .path("kind")
                         .asText())
                 .isEqualTo("not_ready");
+        assertThat(api.call(
+                                200,
+                                "POST",
+                                "/misfits",
+                                Map.of("yaml", job("t") + "indexes: {by_w: {key: '${w}'}}\n", "date", "2024-02-28"))
+                        .at("/problems/0/setting")
+                        .asText())
+                .startsWith("indexes.by_w");
         api.save("t", 0, job("t"));
         assertThat(api.save("t", 0, job("t")).path("revision").asInt())
                 .as("the same request again")
@@ -167,7 +178,45 @@ class ApiIT {
                 .map(event -> event.path("action").asText() + " by "
                         + event.path("by").asText().replace(" from 127.0.0.1", ""))
                 .containsExactly(
-                        "rollback by on call", "switch by console", "prepare by console", "switch by night shift");
+                        "rollback by on call",
+                        "switch by console",
+                        "prepare by console",
+                        "switch by night shift",
+                        "save_job by console");
+    }
+
+    private static void keepATable(Api api) {
+        assertThat(api.get("/tables/u").at("/events/0/action").asText()).isEqualTo("cancel");
+        assertThat(api.call(200, "POST", "/tables/t/hold", Map.of("reason", "odd"))
+                        .path("held")
+                        .asBoolean())
+                .isTrue();
+        assertThat(api.health("t", "held")).contains("odd", "Clients go on reading the data for 2024-03-01");
+        api.call(200, "POST", "/tables/t/release", null);
+        assertThat(api.get("/tables/t/loads?column=v").path("loads").findValuesAsText("greatest"))
+                .containsExactly("b", "d", "e");
+        assertThat(api.call(200, "POST", "/tables/t/verify", null).path("ok").asBoolean())
+                .isTrue();
+        JsonNode table = api.get("/tables/t");
+        api.call(
+                400,
+                "POST",
+                "/tables/t/discard",
+                Map.of("version", table.at("/live/version").asText()));
+        assertThat(api.call(
+                                200,
+                                "POST",
+                                "/tables/t/discard",
+                                Map.of("version", table.path("previous").asText()))
+                        .path("discarded"))
+                .containsExactly(table.path("previous"));
+        assertThat(api.call(200, "POST", "/tables/t/gc", null).path("busy").asBoolean())
+                .isFalse();
+        assertThat(api.metrics()).contains("fastload_load_failures{table=\"t\"} 0");
+        assertThat(api.call(200, "DELETE", "/tables/t", null).path("dropped").asBoolean())
+                .isTrue();
+        assertThat(api.get("/tables/t").path("events").findValuesAsText("action"))
+                .startsWith("drop", "discard", "release", "hold");
     }
 
     private void cancelARunOfTheCommandLine(Api api) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fastload.it.harness.Hive;
 import io.fastload.it.harness.Servers;
 import io.fastload.it.harness.User;
+import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.Jedis;
@@ -26,8 +27,12 @@ class BrowserIT {
                 "CREATE TABLE shop.drivers (id bigint, name string, city string) PARTITIONED BY (dt string) STORED AS ORC",
                 "INSERT INTO shop.drivers PARTITION (dt) VALUES (1, 'old', 'bj', '2024-02-28'), (2, '" + MARKUP
                         + "', 'sh', '2024-02-28'), (1, 'new', 'bj', '2024-02-29'), (2, 'b', NULL, '2024-02-29')");
+        HIVE.execute(
+                "CREATE TABLE shop.rides (id bigint) PARTITIONED BY (country string, dt string)",
+                "ALTER TABLE shop.rides ADD PARTITION (country='cn', dt='2024-02-28') PARTITION (country='us', dt='2024-02-28')");
         user.write("token", Api.TOKEN);
         user.useSite(HIVE.siteFile() + "token_file: token\n");
+        assertThat(user.run("init", "shop.rides").succeeds().out()).contains("partition: {dt: latest}");
         Api api = new Api(user);
         try (Browser browser = new Browser();
                 Jedis redis = new Jedis(user.startAgent())) {
@@ -69,18 +74,31 @@ class BrowserIT {
             browser.type("Key", "drivers:2\n");
             browser.sees("pre", MARKUP);
             assertThat(browser.count("#planted")).isZero();
-            assertThat(browser.count("canvas")).isEqualTo(3);
+            browser.sees("#profiles", "Keys added, changed and removed", "city");
+            assertThat(browser.count("canvas")).isEqualTo(7);
+            browser.fits("table-failed");
             browser.press("Cluster");
             browser.sees("table", "0-16383", "free of");
             browser.press("Report");
             browser.sees(".facts", "66.6%");
+            browser.fits("report");
             assertThat(browser.errors()).isEmpty();
         }
     }
 
-    private static void create(Browser browser) {
+    private static void create(Browser browser) throws IOException {
         browser.sees("main", "No tables yet");
+        browser.fits("overview-empty");
         browser.press("New job");
+        browser.choose("Database", "shop");
+        browser.choose("Table", "rides");
+        browser.seesIn("Partition dt", "latest");
+        browser.seesIn("Partition country", "");
+        browser.press("Overview");
+        browser.press("New job");
+        browser.press("See or discard them");
+        browser.press("Discard");
+        browser.seesNo("#unsaved");
         browser.choose("Database", "shop");
         browser.choose("Table", "drivers");
         browser.type("Partition dt", "2024-02-28");
@@ -95,7 +113,7 @@ class BrowserIT {
         browser.type("Cron", "0 3 29 2 *");
         browser.type("Time zone", "Asia/Shanghai");
         browser.sees("table", "Next runs, in Asia/Shanghai", "-02-29 03:00");
-        browser.sees("textarea", "hive: shop.drivers", "key: \"${id}\"");
+        browser.sees("[data-editor]", "hive: shop.drivers", "key: \"${id}\"");
         browser.press("Save and run");
         browser.sees(".callout.good", "is live");
     }

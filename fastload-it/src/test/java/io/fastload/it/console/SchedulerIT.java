@@ -5,22 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import io.fastload.cli.console.jobs.Jobs;
 import io.fastload.it.harness.Faults;
-import io.fastload.it.harness.Result;
 import io.fastload.it.harness.Running;
 import io.fastload.it.harness.User;
-import io.fastload.sst.Json;
+import io.fastload.sst.repository.Repository;
+import io.fastload.sst.storage.LocalStorage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -42,25 +47,27 @@ class SchedulerIT {
         return LAST_DUE.toLocalDate().minusDays(days).toString();
     }
 
-    private void supply(String table, int days) throws IOException {
-        Files.move(
-                user.write("in/.new", "id,v\n" + days + "," + daysBack(days) + "\n"),
-                user.folder().resolve("in/" + table + "-" + daysBack(days) + ".csv"));
+    private void supply(String table, int days) {
+        try {
+            Files.move(
+                    user.write("in/.new", "id,v\n" + days + "," + daysBack(days) + "\n"),
+                    user.folder().resolve("in/" + table + "-" + daysBack(days) + ".csv"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Saves jobs, and leaves them as if their console had been down for the last three runs. */
-    private void missThreeRuns(Map<String, String> jobs) throws IOException {
-        Api api = new Api(user);
-        jobs.forEach((name, yaml) -> api.save(name, 0, yaml));
-        api.process.stop().succeeds();
-        for (Path file : user.files(user.home().resolve("repository/jobs"), ".json")) {
-            Files.write(
-                    file,
-                    Json.write(((ObjectNode) Result.parse(Files.readString(file)))
-                            .put(
-                                    "scheduled_since",
-                                    LAST_DUE.minusHours(60).toInstant().toString())));
-        }
+    private void missThreeRuns(Map<String, String> jobs) {
+        jobs.forEach(this::saveOverdue);
+    }
+
+    private void saveOverdue(String name, String yaml) {
+        new Jobs(new Repository(
+                        new LocalStorage(user.home().resolve("repository")),
+                        InstantSource.fixed(LAST_DUE.minusHours(60).toInstant()),
+                        "test"))
+                .save(name, 0, yaml, false, "test");
     }
 
     private static List<JsonNode> ended(Api api, int count) {
@@ -132,6 +139,10 @@ class SchedulerIT {
                     .at("/runs/0/id")
                     .asText();
             assertThat(api.get("/tables").findValuesAsText("health")).containsExactly("failed", "failed", "late");
+            assertThat(api.metrics())
+                    .contains(
+                            "fastload_load_missed_deadlines{table=\"late\"} 3",
+                            "fastload_load_failures{table=\"bad\"} 1");
             supply("late", 1);
             api.end(id, "succeeded");
             await().atMost(Running.PATIENCE).until(() -> hook.posts.size() > 1);
@@ -195,6 +206,98 @@ class SchedulerIT {
                         "fastload repair");
         first.process.signal("CONT");
         first.process.untilOutputHas("has taken over the scheduling");
+    }
+
+    @Test
+    void anEditAPauseAndADeleteReachRunsThatWaitForTheirSourceOrForARetry() throws IOException {
+        user.useSite("console: {folders: [in], retry_pause: 8s}");
+        Map<String, String> jobs = Map.of(
+                "edited",
+                job("edited", "wait: 20h", ""),
+                "deleted",
+                job("deleted", "retries: 9", ""),
+                "paused",
+                job("paused", "wait: 9d", "mode: merge\n"));
+        missThreeRuns(jobs);
+        Api api = new Api(user);
+        Map<String, String> ids = Maps.toMap(
+                jobs.keySet(),
+                name -> api.until(
+                                "/runs?state=waiting&job=" + name,
+                                page -> !page.path("runs").isEmpty())
+                        .at("/runs/0/id")
+                        .asText());
+        changeJobs(api, jobs);
+        api.end(ids.get("deleted"), "cancelled");
+        assertThat(api.end(ids.get("paused"), "cancelled").path("cancelled_by").asText())
+                .endsWith("who paused the job");
+        List.of("edited", "deleted", "paused")
+                .forEach(table -> IntStream.rangeClosed(1, 3).forEach(days -> supply(table, days)));
+
+        assertThat(api.end(ids.get("edited"), "succeeded").path("revision").asInt())
+                .isEqualTo(2);
+        assertThat(api.get("/tables/edited/key?key=edited:1").path("value").asText())
+                .startsWith("corrected");
+        assertThat(api.get("/tables/paused").path("live").isNull()).isTrue();
+        api.save("paused", 2, jobs.get("paused"));
+        assertThat(Lists.reverse(api.until(
+                                "/runs?job=paused&state=succeeded",
+                                page -> page.path("runs").size() == 3)
+                        .findValuesAsText("data_time")))
+                .map(time -> time.substring(0, 10))
+                .containsExactly(daysBack(3), daysBack(2), daysBack(1));
+        assertThat(api.get("/tables").path("tables"))
+                .map(table -> table.path("table").asText())
+                .containsExactlyInAnyOrder("edited", "paused");
+    }
+
+    @Test
+    void anEditAPauseAndADeleteReachRunsThatAreQueuedOrRunning() throws IOException {
+        user.useSite("console: {folders: [in], max_runs: 3}");
+        Map<String, String> jobs = Maps.toMap(
+                List.of("edited", "deleted", "paused", "edited2", "deleted2", "paused2"), name -> job(name, "", ""));
+        jobs.keySet().forEach(table -> supply(table, 1));
+        missThreeRuns(Maps.filterKeys(jobs, name -> !name.endsWith("2")));
+        Api api = new Api(
+                user,
+                Faults.option(Faults.Stalls.class),
+                "-Dfaults.folder=" + user.folder().toUri());
+        api.until("/runs?state=running", page -> page.path("runs").size() == 3);
+        Map<String, String> queued = Maps.filterKeys(jobs, name -> name.endsWith("2"));
+        missThreeRuns(queued);
+        api.until("/runs?state=queued", page -> page.path("runs").size() == 3);
+        Map<String, String> ids = Maps.toMap(
+                jobs.keySet(),
+                name -> api.get("/runs?job=" + name).at("/runs/0/id").asText());
+        changeJobs(api, queued);
+        api.until(
+                "/runs/" + ids.get("edited"), run -> run.path("stage").asText().equals("reduce"));
+        changeJobs(api, Maps.filterKeys(jobs, name -> !name.endsWith("2")));
+
+        List.of("deleted", "deleted2", "paused", "paused2").forEach(name -> api.end(ids.get(name), "cancelled"));
+        Faults.release(user);
+        assertThat(api.end(ids.get("edited"), "succeeded").path("revision").asInt())
+                .as("a try that has begun")
+                .isEqualTo(1);
+        assertThat(api.end(ids.get("edited2"), "succeeded").path("revision").asInt())
+                .isEqualTo(2);
+        api.end(api.start(Map.of("job", "paused", "date", daysBack(1))), "succeeded");
+        assertThat(api.get("/cluster").path("live").fieldNames())
+                .toIterable()
+                .containsExactly("edited", "edited2", "paused");
+    }
+
+    /** Each as its name says. */
+    private static void changeJobs(Api api, Map<String, String> jobs) {
+        jobs.forEach((name, yaml) -> {
+            if (name.startsWith("edited")) {
+                api.save(name, 1, yaml.replace("${v}", "corrected ${v}"));
+            } else if (name.startsWith("paused")) {
+                api.call(200, "PUT", "/jobs/" + name, Map.of("yaml", yaml, "revision", 1, "paused", true));
+            } else {
+                api.call(200, "DELETE", "/jobs/" + name, null);
+            }
+        });
     }
 
     @Test

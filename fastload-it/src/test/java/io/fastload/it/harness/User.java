@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -27,6 +29,8 @@ import redis.clients.jedis.HostAndPort;
 public final class User implements BeforeEachCallback, AfterEachCallback {
     public static final Path CHECKOUT = Path.of(System.getProperty("checkout"));
     public static final Path LAUNCHER = CHECKOUT.resolve("scripts/fastload");
+
+    private static final Set<Integer> GIVEN_PORTS = ConcurrentHashMap.newKeySet();
 
     private final Map<String, String> environment = new HashMap<>();
     private final List<Running> started = new ArrayList<>();
@@ -124,7 +128,15 @@ public final class User implements BeforeEachCallback, AfterEachCallback {
         }
     }
 
+    /** It never gives one twice, though the system may. */
     public static int freePort() {
+        return IntStream.generate(User::unusedPort)
+                .filter(GIVEN_PORTS::add)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static int unusedPort() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (IOException e) {

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Strings;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.fastload.it.console.Api;
 import io.fastload.it.harness.Result;
 import io.fastload.it.harness.Running;
 import io.fastload.it.harness.Servers;
@@ -95,6 +96,28 @@ class KvrocksIT {
         assertThat(user.dump("s")).containsOnlyKeys("s:online", "s:a", "s:b");
         assertThat(user.dump("l").get("l:many")).hasSize(3001);
         user.run("verify", "default").succeeds();
+    }
+
+    @Test
+    void theConsoleLoadsIntoItAndTellsADeadAgentFromADeadServer() throws IOException {
+        Running server = Servers.kvrocks(user, port);
+        Running agent = startAgents(port).get(0);
+        user.useSite(Files.readString(user.folder().resolve("site.yaml")) + "console: {folders: [.]}");
+        write("s", "value: {text: '${v}'}", "a,1,\n");
+        Api api = new Api(user);
+        api.save(
+                "s",
+                0,
+                Files.readString(user.folder().resolve("s.yaml")).replace("s.csv", "\"" + user.folder() + "/s.csv\""));
+        api.end(api.start(Map.of("job", "s")), "succeeded");
+        api.health("s", "ok");
+        assertThat(api.get("/tables/s/key?key=s:a").path("value").asText()).isEqualTo("1");
+        assertThat(api.get("/tables/s").path("previous").isNull()).isTrue();
+
+        server.kill();
+        assertThat(api.health("s", "unreadable")).contains("Kvrocks does not answer on node n0");
+        agent.kill();
+        assertThat(api.health("s", "degraded")).contains("The agent of node n0 is down");
     }
 
     @Test

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -29,7 +30,11 @@ import java.util.concurrent.TimeUnit;
 
 /** How long the console takes to answer all that each page asks, on a site with a long past. That site is one real load, copied. */
 record Pages(Path launcher, Path home, int rounds, int tables) {
-    private static final int RUNS_A_TABLE = 100;
+    private static final int RUNS_A_TABLE = 1000;
+    private static final int TABS = 10;
+    /** As the overview polls. */
+    private static final Duration POLL = Duration.ofSeconds(4);
+
     private static final String FIRST = "table-000";
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final DateTimeFormatter ID =
@@ -77,15 +82,33 @@ record Pages(Path launcher, Path home, int rounds, int tables) {
                     tables * RUNS_A_TABLE,
                     "overview, as it starts",
                     seconds(client, api, List.of("tables")));
+            Stopwatch reading = Stopwatch.createStarted();
+            while (!JSON.readTree(get(client, api.resolve("report?days=366&partial=true"), "no-cache"))
+                    .path("complete")
+                    .asBoolean()) {
+                Thread.sleep(1000);
+            }
+            System.out.printf(
+                    Locale.ROOT,
+                    "  %-28s %6d s%n",
+                    "a year's runs are read in",
+                    reading.elapsed().toSeconds());
+            settle(console);
             for (Map.Entry<String, List<String>> page : ImmutableMap.of(
                             "overview",
                             List.of("tables"),
                             "runs",
                             List.of("runs"),
+                            "failed runs",
+                            List.of("runs?state=failed"),
+                            "key",
+                            List.of("tables/" + FIRST + "/key?key=" + FIRST + ":1"),
+                            "metrics",
+                            List.of("../metrics"),
                             "run",
                             List.of("runs/" + run, "cluster"),
                             "table",
-                            List.of("tables/" + FIRST, "runs?limit=60&table=" + FIRST),
+                            List.of("tables/" + FIRST, "runs?limit=60&table=" + FIRST, "tables/" + FIRST + "/loads"),
                             "job",
                             List.of("jobs/" + FIRST, "jobs/" + FIRST + "/revisions"),
                             "cluster",
@@ -104,19 +127,67 @@ record Pages(Path launcher, Path home, int rounds, int tables) {
                         Measurement.median(times),
                         Collections.max(times));
             }
+            System.out.printf(
+                    Locale.ROOT,
+                    "  %-28s %6.3f of a core%n",
+                    "ten tabs on the overview",
+                    shareOfTabs(console, client, api));
         } finally {
             console.destroy();
             console.waitFor();
         }
     }
 
+    /** Waits until the console has read all that it keeps. */
+    private static void settle(Process console) throws InterruptedException {
+        Duration before;
+        do {
+            before = processorTime(console);
+            Thread.sleep(1000);
+        } while (processorTime(console).minus(before).toMillis() > 300);
+    }
+
+    /** With the scheduler's own work. */
+    private double shareOfTabs(Process console, HttpClient client, URI api) throws IOException, InterruptedException {
+        Duration before = processorTime(console);
+        Stopwatch clock = Stopwatch.createStarted();
+        for (int poll = 1; poll <= TABS * rounds * 2; poll++) {
+            get(client, api.resolve("tables"), "max-age=3");
+            if (poll % 4 == 0) {
+                get(client, api.resolve("warnings"), "max-age=3");
+            }
+            Thread.sleep(Math.max(
+                    0,
+                    POLL.dividedBy(TABS)
+                            .multipliedBy(poll)
+                            .minus(clock.elapsed())
+                            .toMillis()));
+        }
+        return (double) processorTime(console).minus(before).toMillis()
+                / clock.elapsed().toMillis();
+    }
+
+    private static Duration processorTime(Process process) {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
+    @CanIgnoreReturnValue
+    private static String get(HttpClient client, URI uri, String cacheControl)
+            throws IOException, InterruptedException {
+        HttpResponse<String> reply = client.send(
+                HttpRequest.newBuilder(uri)
+                        .header("Cache-Control", cacheControl)
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
+        checkState(reply.statusCode() == 200, "%s: %s", uri, reply.body());
+        return reply.body();
+    }
+
     private static double seconds(HttpClient client, URI api, List<String> paths)
             throws IOException, InterruptedException {
         Stopwatch clock = Stopwatch.createStarted();
         for (String path : paths) {
-            HttpResponse<String> reply = client.send(
-                    HttpRequest.newBuilder(api.resolve(path)).build(), HttpResponse.BodyHandlers.ofString());
-            checkState(reply.statusCode() == 200, "%s: %s", path, reply.body());
+            get(client, api.resolve(path), "no-cache");
         }
         return clock.elapsed().toMillis() / 1e3;
     }

@@ -21,7 +21,7 @@ final class RecentReplies {
     record Asked(String uri, boolean reads, boolean shares, long changes, Stopwatch age) {}
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-private record Reply(Asked asked, byte[] json) {}
+    private record Reply(Asked asked, byte[] json) {}
 
     private final AtomicLong changes = new AtomicLong();
     private final Cache<String, Reply> replies = CacheBuilder.newBuilder()

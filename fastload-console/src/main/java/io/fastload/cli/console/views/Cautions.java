@@ -38,6 +38,9 @@ final class Cautions {
                     .ifPresent(lines::add);
             if (table.isBad(version)) {
                 lines.add("This version's data was rolled back as bad.");
+            } else if (!row.live()
+                    && table.bad().contains(table.descentOf(version.id()).content())) {
+                lines.add("The full load under this merge was rolled back as bad.");
             }
             if (row.dataTime() != null
                     && liveTime.filter(row.dataTime()::isBefore).isPresent()) {

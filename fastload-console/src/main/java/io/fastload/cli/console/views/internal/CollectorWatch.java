@@ -115,7 +115,7 @@ public final class CollectorWatch {
                     && rejected >= packets * topic.spec().alerts().errorRate()) {
                 warnings.add("Topic " + topic.spec().name() + " in " + topic.env() + " rejected "
                         + Units.count(rejected) + " of its " + Units.count(packets)
-                        + " packets in the last ten minutes. They are in no table until they are replayed.");
+                        + " packets in the last ten minutes. A rejected packet is in no table until it is replayed.");
             }
         }
         return warnings;

@@ -85,7 +85,7 @@ public record LoadTrend(@Nullable String column, List<Profiled> columns, List<Lo
                                         wentLive.test(load.version()),
                                         load.rows(),
                                         load.changes(),
-                                        movedKeys(load, before),
+                                        movedKeys(load, before, past.get(0)),
                                         Optional.ofNullable(column)
                                                 .flatMap(name -> ColumnProfile.find(load.profile(), name))
                                                 .map(profile -> compared(profile, before))
@@ -122,13 +122,12 @@ public record LoadTrend(@Nullable String column, List<Profiled> columns, List<Lo
                 : requireNonNullElse(Doubles.tryParse(printed), Double.NaN);
     }
 
-    private static List<String> movedKeys(LoadHistory.Figures load, LoadHistory.Figures base) {
+    private static List<String> movedKeys(
+            LoadHistory.Figures load, LoadHistory.Figures base, LoadHistory.Figures first) {
         KeyChanges now = load.changes();
         KeyChanges before = base.changes();
         // A table's first load adds every key, so the second is bound to differ.
-        if (now == null
-                || before == null
-                || (before.changed() + before.removed() == 0 && before.added() > base.rows() / 2)) {
+        if (now == null || before == null || (before.changed() + before.removed() == 0 && base.equals(first))) {
             return List.of();
         }
         Map<String, ToLongFunction<KeyChanges>> counts = ImmutableMap.of(
