@@ -1,5 +1,7 @@
 package io.fastload.cli.console.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
@@ -153,7 +155,7 @@ public record Trial(Site site, String yaml, DataTime given) {
         return Streams.mapWithIndex(
                         entries.stream(),
                         (entry, at) -> new Line(
-                                shorten(EntryJson.of(entry.key())),
+                                shorten(EntryJson.of(requireNonNull(entry).key())),
                                 entry.value().isDeleted() ? null : shorten(EntryJson.of(entry.value())),
                                 losers.contains((int) at)))
                 .toList();

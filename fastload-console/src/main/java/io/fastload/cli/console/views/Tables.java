@@ -185,9 +185,13 @@ public final class Tables {
             events.readBack();
             for (int days : DAYS_READ_AHEAD) {
                 Instant since = SystemClock.now().minus(Duration.ofDays(days));
-                for (TableName table : runs.look().tables()) {
-                    Iterables.getLast(runs.look().of(table, RunIndex.since(since)), null);
-                }
+                RunIndex.Look look = runs.look();
+                LOG.info(
+                        "It has had {} runs in {} days",
+                        look.tables().stream()
+                                .mapToLong(table -> Iterables.size(look.of(table, RunIndex.since(since))))
+                                .sum(),
+                        days);
                 readSince = since;
             }
         } catch (IOException | RuntimeException e) {

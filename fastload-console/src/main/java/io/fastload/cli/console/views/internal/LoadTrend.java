@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Doubles;
@@ -62,8 +61,8 @@ public record LoadTrend(@Nullable String column, List<Profiled> columns, List<Lo
         }
         List<Profiled> columns = past.isEmpty()
                 ? List.of()
-                : Iterables.getLast(past).profile().stream()
-                        .map(column -> compared(column, Iterables.getLast(bases)))
+                : past.get(past.size() - 1).profile().stream()
+                        .map(column -> compared(column, bases.get(past.size() - 1)))
                         .toList();
         String column = wanted != null
                 ? wanted

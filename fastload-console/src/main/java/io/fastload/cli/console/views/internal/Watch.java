@@ -1,5 +1,6 @@
 package io.fastload.cli.console.views.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Stopwatch;
@@ -84,8 +85,8 @@ public final class Watch<K, V> {
     private V await(K server, Question question) {
         Duration left = (question.failure == null ? PATIENCE : GLANCE).minus(question.age.elapsed());
         try {
-            return Uninterruptibles.getUninterruptibly(
-                    question.answer, Math.max(0, left.toNanos()), TimeUnit.NANOSECONDS);
+            return requireNonNull(Uninterruptibles.getUninterruptibly(
+                    question.answer, Math.max(0, left.toNanos()), TimeUnit.NANOSECONDS));
         } catch (TimeoutException e) {
             return question.failure != null ? question.failure : silence.apply(server);
         } catch (ExecutionException e) {
