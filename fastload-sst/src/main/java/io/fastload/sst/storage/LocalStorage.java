@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Stream;
 
 /** A repository in a local folder. It loads no Hadoop class, so short commands start quickly. */
 public final class LocalStorage implements Storage {
@@ -59,10 +60,15 @@ public final class LocalStorage implements Storage {
 
     @Override
     public List<String> list(String folder) throws IOException {
-        return DurableFiles.children(root.resolve(folder)).stream()
-                .map(path -> path.getFileName().toString())
-                .filter(name -> !name.startsWith("."))
-                .toList();
+        // Names sort several times as fast as the whole paths do.
+        try (Stream<Path> children = Files.list(root.resolve(folder))) {
+            return children.map(path -> path.getFileName().toString())
+                    .filter(name -> !name.startsWith("."))
+                    .sorted()
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
     }
 
     @Override

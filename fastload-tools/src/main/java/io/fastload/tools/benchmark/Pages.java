@@ -94,39 +94,7 @@ record Pages(Path launcher, Path home, int rounds, int tables) {
                     "a year's runs are read in",
                     reading.elapsed().toSeconds());
             settle(console);
-            for (Map.Entry<String, List<String>> page : ImmutableMap.of(
-                            "overview",
-                            List.of("tables"),
-                            "runs",
-                            List.of("runs"),
-                            "failed runs",
-                            List.of("runs?state=failed"),
-                            "key",
-                            List.of("tables/" + FIRST + "/key?key=" + FIRST + ":1"),
-                            "metrics",
-                            List.of("../metrics"),
-                            "run",
-                            List.of("runs/" + run, "cluster"),
-                            "table",
-                            List.of("tables/" + FIRST, "runs?limit=60&table=" + FIRST, "tables/" + FIRST + "/loads"),
-                            "job",
-                            List.of("jobs/" + FIRST, "jobs/" + FIRST + "/revisions"),
-                            "cluster",
-                            List.of("cluster"),
-                            "report",
-                            List.of("report?days=365"))
-                    .entrySet()) {
-                List<Double> times = new ArrayList<>();
-                for (int round = 0; round < rounds; round++) {
-                    times.add(seconds(client, api, page.getValue()));
-                }
-                System.out.printf(
-                        Locale.ROOT,
-                        "  %-28s %6.2f s   slowest %.2f s%n",
-                        page.getKey(),
-                        Measurement.median(times),
-                        Collections.max(times));
-            }
+            timePages(client, api, run);
             System.out.printf(
                     Locale.ROOT,
                     "  %-28s %6.3f of a core%n",
@@ -135,6 +103,42 @@ record Pages(Path launcher, Path home, int rounds, int tables) {
         } finally {
             console.destroy();
             console.waitFor();
+        }
+    }
+
+    private void timePages(HttpClient client, URI api, String run) throws IOException, InterruptedException {
+        for (Map.Entry<String, List<String>> page : ImmutableMap.of(
+                        "overview",
+                        List.of("tables"),
+                        "runs",
+                        List.of("runs"),
+                        "failed runs",
+                        List.of("runs?state=failed"),
+                        "key",
+                        List.of("tables/" + FIRST + "/key?key=" + FIRST + ":1"),
+                        "metrics",
+                        List.of("../metrics"),
+                        "run",
+                        List.of("runs/" + run, "cluster"),
+                        "table",
+                        List.of("tables/" + FIRST, "runs?limit=60&table=" + FIRST, "tables/" + FIRST + "/loads"),
+                        "job",
+                        List.of("jobs/" + FIRST, "jobs/" + FIRST + "/revisions"),
+                        "cluster",
+                        List.of("cluster"),
+                        "report",
+                        List.of("report?days=365"))
+                .entrySet()) {
+            List<Double> times = new ArrayList<>();
+            for (int round = 0; round < rounds; round++) {
+                times.add(seconds(client, api, page.getValue()));
+            }
+            System.out.printf(
+                    Locale.ROOT,
+                    "  %-28s %6.2f s   slowest %.2f s%n",
+                    page.getKey(),
+                    Measurement.median(times),
+                    Collections.max(times));
         }
     }
 
