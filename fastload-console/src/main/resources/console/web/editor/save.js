@@ -57,7 +57,9 @@ export function saveCard({ draft, form, work, named, changed, done }) {
       rebase(latest);
       return put(jobName);
     }
-    const deed = last.deleted ? "deleted the job, and a save makes it anew" : `saved revision ${last.revision}`;
+    const deed = last.deleted
+      ? "deleted the job, and a save makes it anew"
+      : `saved revision ${last.revision}${latest.paused === work.base.paused ? "" : latest.paused ? ", and paused the job" : ", and resumed the job"}`;
     fill(
       problem,
       conflict({

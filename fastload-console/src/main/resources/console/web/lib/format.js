@@ -13,7 +13,11 @@ export const count = (number) => number?.toLocaleString("en-US") ?? NONE;
 export const percent = (share) => (share == null ? NONE : `${Math.floor(share * 1000) / 10}%`);
 export const dataTime = (time) => time?.slice(0, 16).replace("T00:00", "").replace("T", " ") ?? NONE;
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-export const figure = (number) => number?.toLocaleString("en-US", { maximumSignificantDigits: 6 }) ?? NONE;
+export const figure = (number) =>
+  number?.toLocaleString("en-US", {
+    maximumSignificantDigits: 6,
+    notation: Math.abs(number) >= 1e12 ? "scientific" : "standard",
+  }) ?? NONE;
 
 /** A message of the API's, in the words of the pages. */
 export const sentence = (text) =>

@@ -66,6 +66,20 @@ export function profiles(page) {
           title,
           loads.length
             ? [
+                loads.at(-1).went_live &&
+                  table.versions.some(
+                    (each) => each.version === loads.at(-1).version && each.state === "rolled_back",
+                  ) &&
+                  callout(
+                    "warn",
+                    h(
+                      "p",
+                      {},
+                      "The latest load, ",
+                      code(loads.at(-1).version),
+                      ", was rolled back. Clients do not read these figures.",
+                    ),
+                  ),
                 news(loads.at(-1), columns),
                 charts(loads, column, drawing.signal),
                 columns.length > 0 && latest(columns, choose),

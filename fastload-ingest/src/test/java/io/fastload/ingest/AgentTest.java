@@ -86,6 +86,8 @@ class AgentTest {
                             .map(java.util.regex.MatchResult::group))
                     .as("what the alert rules use, of a table that does not expire")
                     .filteredOn(name -> !name.contains("expires"))
+                    // The console has these, and its own test looks for them.
+                    .filteredOn(name -> !name.matches("fastload_(load_|sink_|scheduler_|table_unreadable).*"))
                     .isNotEmpty()
                     .allSatisfy(name -> assertThat(metrics).contains(name));
         }

@@ -140,4 +140,12 @@ class ProfileIT {
                 .exits(0);
         assertThat(submit("id int", "mode: merge", "id\n1\n").exits(3).err()).hasSizeLessThan(700);
     }
+
+    @Test
+    void floatsThatCancelOutHaveAMeanOfZeroInAnyOrder() throws IOException {
+        String check = "checks: {columns: {v: {max_drift: 20%}}}";
+        submit("v double", check, "id,v\n1,0.1\n2,0.2\n3,-0.3\n").exits(0);
+        submit("v double", check, "id,v\n1,-0.3\n2,0.2\n3,0.1\n").exits(0);
+        submit("v double", check, "id,v\n1,-0.3\n2,0.2\n3,0.1001\n").exits(3, "had a mean of 0,");
+    }
 }

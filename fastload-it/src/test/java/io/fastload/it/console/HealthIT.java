@@ -198,7 +198,10 @@ class HealthIT {
                                 HttpResponse.BodyHandlers.ofString())
                         .body();
         JsonNode dashboard = Result.parse(Files.readString(User.CHECKOUT.resolve("conf/grafana/fastload.json")));
-        String queries = dashboard.findValuesAsText("expr") + " " + dashboard.findValuesAsText("query");
+        // A table that does not expire has no metric of that.
+        String alerts = Files.readString(User.CHECKOUT.resolve("conf/prometheus/alerts.yaml"))
+                .replaceAll("fastload_\\w*expires\\w*", "");
+        String queries = alerts + dashboard.findValuesAsText("expr") + " " + dashboard.findValuesAsText("query");
         assertThat(Pattern.compile("fastload_\\w+").matcher(queries).results().map(MatchResult::group))
                 .hasSizeGreaterThan(10)
                 .allSatisfy(name -> assertThat(served).containsPattern("(?m)^" + name + "[{ ]"));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import io.fastload.mr.Loads;
+import io.fastload.mr.internal.profile.ColumnTally;
 import io.fastload.mr.plan.Meter;
 import io.fastload.mr.plan.Plan;
 import io.fastload.mr.record.Blocks;
@@ -16,6 +17,7 @@ import io.fastload.rules.mapping.RuleSpec;
 import io.fastload.sst.Json;
 import io.fastload.sst.layout.KeyLayout;
 import io.fastload.sst.manifest.BadRow;
+import io.fastload.sst.manifest.ColumnProfile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,10 +43,20 @@ class BlockMapperTest {
     void packsEachRangesRecordsIntoABlock() throws IOException {
         // The tags put a key in slot 15495 or 3300.
         map("{a}1,x\n{b}2,y\n{a}3,z\n", 1024);
-        driver.withOutput(new IntWritable(0), Blocks.of("t:{b}2=y"))
-                .withOutput(new IntWritable(1), Blocks.of("t:{a}1=x", "t:{a}3=z"))
-                .withOutput(new IntWritable(Tally.KEY), new Tally(1, 3, 0, 0, List.of(), 0, 0, List.of()).write())
-                .runTest();
+        List<Pair<IntWritable, BytesWritable>> out = driver.run();
+
+        assertThat(out).map(pair -> pair.getFirst().get()).containsExactly(0, 1, Tally.KEY);
+        assertThat(out.subList(0, 2))
+                .map(Pair::getSecond)
+                .containsExactly(Blocks.of("t:{b}2=y"), Blocks.of("t:{a}1=x", "t:{a}3=z"));
+        Tally tally = Tally.read(out.get(2).getSecond());
+        assertThat(tally)
+                .usingRecursiveComparison()
+                .ignoringFields("columns")
+                .isEqualTo(new Tally(1, 3, 0, 0, List.of(), 0, 0, List.of()));
+        assertThat(tally.columns())
+                .map(ColumnTally::profile)
+                .containsExactly(new ColumnProfile("v", "string", 3, 0, 0, "x", "z", null, 3));
     }
 
     @Test

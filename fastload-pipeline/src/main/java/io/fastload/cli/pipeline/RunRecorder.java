@@ -64,6 +64,9 @@ final class RunRecorder implements Progress {
 
     @Override
     public void at(String next, double share) {
+        if (next.equals(RunStage.SWITCH.word())) {
+            requireNotCancelled();
+        }
         watch.progress().at(next, share);
         stage = next;
         done = share;
@@ -141,6 +144,16 @@ final class RunRecorder implements Progress {
             LOG.warn("Cannot record the run", e);
         }
         return ended;
+    }
+
+    /** The last look before the commit, which the next beat would come too late for. */
+    private synchronized void requireNotCancelled() {
+        cancelledBy = cancelledBy != null
+                ? cancelledBy
+                : history.get().cancelledBy(run.id()).orElse(null);
+        if (cancelledBy != null) {
+            throw FastLoadException.interrupted();
+        }
     }
 
     private synchronized void beat() {

@@ -40,7 +40,7 @@ public final class Units {
     /** To six digits. */
     public static String mean(double mean) {
         BigDecimal rounded = BigDecimal.valueOf(mean).round(new MathContext(6)).stripTrailingZeros();
-        return Math.abs(rounded.scale()) > 12 ? rounded.toString() : rounded.toPlainString();
+        return rounded.scale() > 12 || rounded.scale() < -6 ? rounded.toString() : rounded.toPlainString();
     }
 
     /** In this machine's zone. */

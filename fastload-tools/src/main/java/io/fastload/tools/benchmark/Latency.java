@@ -2,6 +2,7 @@ package io.fastload.tools.benchmark;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
@@ -182,7 +183,7 @@ record Latency(Path launcher, Path folder, int rounds, FeatureTable table) {
     /** As Prometheus estimates it, evenly within its bucket. */
     private static double p99Between(SortedMap<Double, Long> before, SortedMap<Double, Long> after) {
         Map<Double, Long> counts =
-                Maps.transformEntries(after, (bound, count) -> count - before.getOrDefault(bound, 0L));
+                Maps.transformEntries(after, (bound, count) -> requireNonNull(count) - before.getOrDefault(bound, 0L));
         double wanted = 0.99 * Collections.max(counts.values());
         Map.Entry<Double, Long> lower = Map.entry(0.0, 0L);
         for (Map.Entry<Double, Long> upper : counts.entrySet()) {

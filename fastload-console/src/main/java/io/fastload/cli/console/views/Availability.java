@@ -108,7 +108,7 @@ final class Availability {
 
     private Finding ofDown(List<Node> shard, List<Node> down, TableState table) {
         String advice =
-                "Start the agent. If its machine is lost, replace the node in the site file, and run: fastload route";
+                "Start the agent. If its machine is lost, replace the node in the site file, and run: fastload route --apply";
         String text = capital(namesOf(down)) + (down.size() == 1 ? " is down" : " are down");
         if (!Stores.of(store).can(Capability.SERVED_BY_AGENT)) {
             return new Finding(

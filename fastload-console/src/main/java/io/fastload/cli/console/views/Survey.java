@@ -110,6 +110,11 @@ record Survey(
             findings.addAll(LoadFindings.ofState(table, live));
         }
         findings.sort(comparing(Finding::health));
+        if (!findings.isEmpty() && findings.get(0).health() == Health.UNREADABLE) {
+            findings.replaceAll(each -> each.health() == Health.UNREADABLE || each.health() == Health.DEGRADED
+                    ? each
+                    : each.forReaders("Some keys cannot be read, as the first finding says."));
+        }
         Health usual = underWay.map(run -> run.is(RunState.RUNNING) ? Health.RUNNING : Health.WAITING)
                 .orElse(live == null ? Health.EMPTY : Health.OK);
         Health health = findings.isEmpty()

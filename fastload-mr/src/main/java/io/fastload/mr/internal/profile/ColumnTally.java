@@ -12,6 +12,7 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,8 @@ public record ColumnTally(
     /** Floats that are added in another order differ in their last digits. */
     private static final MathContext MEAN_DIGITS = new MathContext(12);
 
+    private static final double NOISE = 1e-13;
+
     /** Either list is empty, or both have the same columns. */
     public static List<ColumnTally> plus(List<ColumnTally> some, List<ColumnTally> others) {
         return some.isEmpty()
@@ -56,10 +59,19 @@ public record ColumnTally(
                 notFinite,
                 least,
                 greatest,
-                sum == null || values == 0
-                        ? null
-                        : sum.divide(BigDecimal.valueOf(values), MEAN_DIGITS).doubleValue(),
+                sum == null || values == 0 ? null : meanOf(sum, values),
                 Math.min(values, Math.round(UltraLogLog.wrap(sketch).getDistinctCountEstimate())));
+    }
+
+    /** Of floats that cancel each other out, only the error of adding them is left, and that depends on their order. */
+    private double meanOf(BigDecimal total, long values) {
+        double mean = total.divide(BigDecimal.valueOf(values), MEAN_DIGITS).doubleValue();
+        double largest = Stream.of(least, greatest)
+                .filter(Objects::nonNull)
+                .mapToDouble(bound -> Math.abs(Double.parseDouble(bound)))
+                .max()
+                .orElse(0);
+        return type.kind().isFloatingPoint() && Math.abs(mean) < largest * NOISE ? 0 : mean;
     }
 
     private ColumnTally with(ColumnTally other) {
