@@ -66,12 +66,14 @@ public record ColumnTally(
     /** Of floats that cancel each other out, only the error of adding them is left, and that depends on their order. */
     private double meanOf(BigDecimal total, long values) {
         double mean = total.divide(BigDecimal.valueOf(values), MEAN_DIGITS).doubleValue();
-        double largest = Stream.of(least, greatest)
-                .filter(Objects::nonNull)
-                .mapToDouble(bound -> Math.abs(Double.parseDouble(bound)))
-                .max()
-                .orElse(0);
-        return type.kind().isFloatingPoint() && Math.abs(mean) < largest * NOISE ? 0 : mean;
+        double largest = !type.kind().isFloatingPoint()
+                ? 0
+                : Stream.of(least, greatest)
+                        .filter(Objects::nonNull)
+                        .mapToDouble(bound -> Math.abs(Double.parseDouble(bound)))
+                        .max()
+                        .orElse(0);
+        return Math.abs(mean) < largest * NOISE ? 0 : mean;
     }
 
     private ColumnTally with(ColumnTally other) {
