@@ -16,6 +16,9 @@
     <module>fastload-mr</module>
     <module>fastload-ingest</module>
     <module>fastload-collect</module>
+    <module>plugins/kafka</module>
+    <module>plugins/search</module>
+    <module>plugins/redis</module>
     <module>fastload-pipeline</module>
     <module>fastload-console</module>
     <module>fastload-compat</module>
@@ -174,6 +177,16 @@
         <groupId>com.dynatrace.hash4j</groupId>
         <artifactId>hash4j</artifactId>
         <version>0.30.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.msgpack</groupId>
+        <artifactId>msgpack-core</artifactId>
+        <version>0.9.12</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>4.4.0</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>

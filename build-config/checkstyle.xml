@@ -12,7 +12,7 @@
   <!-- Released records that are wider. Group what one of them needs next in a nested record. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="RecordComponentNumber"/>
-    <property name="files" value="/(Accounting|Alerts|Job|Manifest|RunDetail|RunRow|SiteSettings|StatusCommand|Tally|Ticket|VersionRow)\.java"/>
+    <property name="files" value="/(Accounting|Alerts|Job|Manifest|RuleSpec|RunDetail|RunRow|SiteSettings|StatusCommand|Tally|Ticket|VersionRow)\.java"/>
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>

@@ -31,6 +31,25 @@
       <groupId>com.cronutils</groupId>
       <artifactId>cron-utils</artifactId>
     </dependency>
+    <!-- Plug-ins, which the code finds and never names. -->
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-sink-kafka</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-sink-search</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-sink-redis</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For its XML schemas. -->
     <dependency>
       <groupId>org.apache.oozie</groupId>

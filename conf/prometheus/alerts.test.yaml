@@ -61,3 +61,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: "No console is scheduling loads"}
+
+  - name: a sink that keeps failing fires, and one that recovers does not
+    interval: 1m
+    input_series:
+      - {series: 'fastload_sink_failing{table="rides", sink="search"}', values: 1+0x12}
+      - {series: 'fastload_sink_failing{table="rides", sink="cache"}', values: 1 1 0+0x10}
+    alert_rule_test:
+      - eval_time: 11m
+        alertname: FastLoadSinkFails
+        exp_alerts:
+          - exp_labels: {severity: warning, table: rides, sink: search}
+            exp_annotations: {summary: "The sink search of rides is behind, and its readers get older data"}

@@ -104,3 +104,10 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "No console is scheduling loads"
+
+      - alert: FastLoadSinkFails
+        expr: max by (table, sink) (fastload_sink_failing) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The sink {{ $labels.sink }} of {{ $labels.table }} is behind, and its readers get older data"

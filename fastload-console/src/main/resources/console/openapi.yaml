@@ -406,7 +406,7 @@ components:
         expires_at: {type: [string, "null"], format: date-time}
     Table:
       type: object
-      required: [table, health, late, live, data_age_seconds, last_run, jobs, under_way, findings]
+      required: [table, health, late, live, data_age_seconds, last_run, jobs, under_way, findings, sinks]
       properties:
         table: {type: string}
         health: {enum: [unreadable, failed, late, degraded, running, waiting, held, ok, empty]}
@@ -417,11 +417,22 @@ components:
         data_age_seconds: {type: [integer, "null"]}
         last_run: {oneOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]}
         jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+        sinks: {type: array, items: {$ref: "#/components/schemas/Sink"}}
+    Sink:
+      type: object
+      required: [name, place, current, version, lag_seconds, problem]
+      properties:
+        name: {type: string}
+        place: {type: string, description: "Its topic or index, or empty"}
+        current: {type: boolean}
+        version: {type: [string, "null"], description: "The last that it had whole, if that is known"}
+        lag_seconds: {type: integer}
+        problem: {type: [string, "null"], description: "Why the last try failed, while it is behind"}
     Finding:
       type: object
       required: [kind, text, readers, advice]
       properties:
-        kind: {type: string, description: "failed, late, node_down, node_behind, store_down, expired, held or prepared. Later releases may add kinds"}
+        kind: {type: string, description: "failed, late, node_down, node_behind, store_down, sink_behind, expired, held or prepared. Later releases may add kinds"}
         text: {type: string}
         readers: {type: string, description: "What it means for those who read the table"}
         advice: {type: string}
@@ -461,7 +472,7 @@ components:
       properties:
         at: {type: string, format: date-time}
         by: {type: string}
-        action: {enum: [switch, rollback, refuse, prepare, hold, release, drop, keep_out, discard, remove, retain, save_job, pause_job, resume_job, delete_job, cancel]}
+        action: {enum: [switch, rollback, refuse, prepare, hold, release, drop, keep_out, discard, remove, retain, sinks, save_job, pause_job, resume_job, delete_job, cancel]}
         forced: {type: boolean}
         version: {type: [string, "null"]}
         detail: {type: string}

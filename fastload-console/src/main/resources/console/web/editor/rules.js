@@ -10,9 +10,11 @@ const SHAPES = {
   list: "List",
   set: "Set",
   zset: "Sorted set",
+  msgpack: "MessagePack",
+  protobuf: "Protobuf",
 };
-const hasFields = (shape) => shape === "hash" || shape === "json";
-const gathers = (shape) => !hasFields(shape) && shape !== "text";
+const hasFields = (shape) => ["hash", "json", "msgpack"].includes(shape);
+const gathers = (shape) => !hasFields(shape) && shape !== "text" && shape !== "protobuf";
 const placeholder = (name) => `\${${name}}`;
 
 /** The table's name, the key and the value. Gives the card, and a function that takes the source's columns. */
@@ -37,6 +39,16 @@ export function rulesCard(draft) {
   const drawValue = () => {
     indexes.hidden = gathers(shape) && draft.get("indexes") === undefined;
     if (hasFields(shape)) return value.replaceChildren(fieldChoices(draft, shape, columns));
+    if (shape === "protobuf")
+      return value.replaceChildren(
+        side(
+          text(draft, ["value", "protobuf"], "Descriptor set", {
+            class: "mono",
+            hint: "The whole path of a file that protoc wrote.",
+          }),
+          text(draft, ["value", "message"], "Message", { class: "mono", hint: "Columns fill its fields by name." }),
+        ),
+      );
     const template = text(draft, ["value", shape], gathers(shape) ? "Member" : "Template", { class: "mono" });
     fill(
       value,
@@ -47,9 +59,13 @@ export function rulesCard(draft) {
   };
   const changeShape = (next) => {
     const { setAside } = draft;
-    const slot = (kind) => (hasFields(kind) ? "fields" : "template");
+    const slot = (kind) => (hasFields(kind) ? "columns" : kind === "protobuf" ? kind : "template");
     const extras = (kind) =>
-      [kind === "zset" && "score", ...(gathers(kind) ? ["order_by", "limit"] : [])].filter(Boolean);
+      [
+        kind === "zset" && "score",
+        ...(kind === "protobuf" ? ["message", "fields"] : []),
+        ...(gathers(kind) ? ["order_by", "limit"] : []),
+      ].filter(Boolean);
     setAside[slot(shape)] = draft.get("value", shape);
     for (const name of extras(shape)) setAside[name] = draft.get("value", name);
     for (const name of [shape, ...extras(shape)]) draft.set(["value", name], null);

@@ -19,6 +19,7 @@ const DEEDS = {
   discard: "Discarded",
   remove: "Tidied away",
   retain: "Changed how many versions are kept",
+  sinks: "Set the sinks",
   drop: "Dropped the table",
   save_job: "Saved the job",
   pause_job: "Paused the job",
@@ -55,6 +56,7 @@ export default async function tablePage(page) {
       table.findings.map((each) => finding(each, runOf(each, table))),
       table.live && card(null, liveFacts(table)),
       jobs(table),
+      sinks(table),
     );
     fill(
       versions,
@@ -138,6 +140,30 @@ function jobs(table) {
               h("a", { class: "button small", href: `#/jobs/${job.name}`, "data-revision": job.revision }, "Edit"),
             ),
         ],
+      ]),
+    )
+  );
+}
+
+function sinks(table) {
+  return (
+    table.sinks.length > 0 &&
+    card(
+      "Sinks",
+      grid(table.sinks, [
+        ["Sink", (sink) => sink.name, "name"],
+        ["Topic or index", (sink) => sink.place && code(sink.place)],
+        [
+          "State",
+          (sink) =>
+            sink.current
+              ? badge("ok", "up to date")
+              : sink.problem
+                ? badge("failed", "failing")
+                : badge("running", "catching up"),
+        ],
+        ["Behind for", (sink) => (sink.current ? "" : format.span(sink.lag_seconds))],
+        ["Last whole version", (sink) => sink.version && code(sink.version)],
       ]),
     )
   );

@@ -72,6 +72,9 @@ final class AgentCommand implements Command {
     }
 
     private static AgentSettings settings(Invocation call, SiteSettings site) {
+        if (site.routing().nodes().contains(Route.NONE)) {
+            throw new FastLoadException(Fault.USAGE, "the site file says nodes: none, so there is no agent to run");
+        }
         List<String> ids = site.routing().nodes().stream().map(Route::id).toList();
         String id = call.value("node")
                 .or(() -> ids.size() == 1 ? Optional.of(ids.get(0)) : Optional.empty())

@@ -52,6 +52,7 @@ public final class Commands {
                     new RunsCommand(),
                     new SwitchCommand(),
                     new RollbackCommand(),
+                    new SyncCommand(),
                     new HoldCommand(),
                     new ReleaseCommand(),
                     new DiscardCommand(),

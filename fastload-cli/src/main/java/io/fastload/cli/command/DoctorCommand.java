@@ -8,6 +8,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.fastload.cli.config.SiteSettings;
 import io.fastload.cli.console.internal.SchedulerFiles;
 import io.fastload.cli.pipeline.TrialLoad;
 import io.fastload.cli.process.Signals;
@@ -26,6 +27,10 @@ import io.fastload.sst.Parallel;
 import io.fastload.sst.Store;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
+import io.fastload.sst.internal.SystemClock;
+import io.fastload.sst.internal.sink.Sink;
+import io.fastload.sst.internal.sink.SinkTable;
+import io.fastload.sst.internal.sink.SinkType;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.stores.Stores;
 import io.fastload.sst.log.SiteState;
@@ -91,7 +96,11 @@ final class DoctorCommand implements Command {
             call.openLog();
             check("job", () -> tryJob(call));
         }
+        site.settings().sinks().forEach((name, sink) -> check("sink " + name, () -> describe(sink)));
         check("routing", () -> {
+            if (site.nodes().areNone()) {
+                return "the site has no nodes";
+            }
             List<TableState> tables = site.state().tables();
             (call.has("job") ? TrialLoad.askNodes(site) : site.nodes().ask(NodeApi::status))
                     .forEach(answer -> check("node " + answer.node().id(), () -> describe(answer, tables)));
@@ -170,6 +179,24 @@ final class DoctorCommand implements Command {
             throw new FastLoadException(Fault.UNAVAILABLE, "not tried, since it needs what failed above");
         }
         return TrialLoad.run(call.site(), new Stages(call.terminal()));
+    }
+
+    /** It signs in and asks for a place that no table has. */
+    private static String describe(SiteSettings.SiteSink sink) throws IOException {
+        SinkType type = sink.settings().type();
+        SinkTable probe = new SinkTable(
+                type.place(Optional.empty(), new TableName("fastload-doctor")),
+                VersionId.startedAt(SystemClock.now()),
+                "text",
+                List.of(),
+                false,
+                new SinkTable.Territory(List.of(), List.of(), List.of(), List.of()));
+        try (Sink server = type.open(sink.settings(), sink.access().get(), probe)) {
+            server.holder();
+        } catch (IOException e) {
+            throw FastLoadException.wrap(Fault.UNAVAILABLE, sink.settings().address(), e);
+        }
+        return sink.settings().address() + " answers";
     }
 
     private static <T> T valueOf(Nodes.Answer<T> answer) {

@@ -2,6 +2,7 @@ package io.fastload.cli.command;
 
 import io.fastload.cli.internal.operations.TableSwitches;
 import io.fastload.cli.internal.operations.VersionNames;
+import io.fastload.cli.internal.sinks.TableSinks;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.log.Descent;
@@ -43,17 +44,22 @@ final class RollbackCommand implements Command {
     public void run(Invocation call) {
         List<TableState> tables =
                 call.arguments().stream().map(call.site()::table).toList();
-        List<TableSwitches.Switched> switched = new TableSwitches(call.site(), call.terminal()::say)
-                .rollBack(
-                        tables,
-                        call.value("from"),
-                        call.has("full") ? SwitchPlan.Step.FULL_LOAD : SwitchPlan.Step.ONE_VERSION);
-        if (call.has("full")) {
-            reportFull(call, tables, switched);
-        } else {
-            tables.forEach(table -> warnOfStepOver(call, table));
-            SwitchCommand.report(call, switched);
-        }
+        SyncCommand.after(
+                call,
+                tables.stream().map(TableState::name).toList(),
+                () -> new TableSwitches(call.site(), call.terminal()::say)
+                        .rollBack(
+                                tables,
+                                call.value("from"),
+                                call.has("full") ? SwitchPlan.Step.FULL_LOAD : SwitchPlan.Step.ONE_VERSION),
+                (switched, sinks) -> {
+                    if (call.has("full")) {
+                        reportFull(call, tables, switched, sinks);
+                    } else {
+                        tables.forEach(table -> warnOfStepOver(call, table));
+                        SwitchCommand.report(call, switched, sinks);
+                    }
+                });
     }
 
     /** When the versions between are no longer kept, one step back from a merge leaves its full load as well. */
@@ -87,7 +93,11 @@ final class RollbackCommand implements Command {
     }
 
     /** @param before the tables as they were */
-    private static void reportFull(Invocation call, List<TableState> before, List<TableSwitches.Switched> switched) {
+    private static void reportFull(
+            Invocation call,
+            List<TableState> before,
+            List<TableSwitches.Switched> switched,
+            List<TableSinks.Result> sinks) {
         List<Left> rows = new ArrayList<>();
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < before.size(); i++) {
@@ -110,7 +120,7 @@ final class RollbackCommand implements Command {
             }
             row.merges().forEach(merge -> lines.add(describe(merge)));
         }
-        call.report(rows.size() == 1 ? rows.get(0) : Map.of("tables", rows), lines);
+        call.report(SyncCommand.withResults(rows.size() == 1 ? rows.get(0) : Map.of("tables", rows), sinks), lines);
     }
 
     private static String describe(Descent.Merge merge) {

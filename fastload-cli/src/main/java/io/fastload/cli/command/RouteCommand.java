@@ -44,7 +44,7 @@ final class RouteCommand implements Command {
         routing.nodes()
                 .forEach(node -> grid.row(
                         node.id(),
-                        node.isEmbedded() ? "embedded" : node.address(),
+                        node.equals(Route.NONE) ? "-" : node.isEmbedded() ? "embedded" : node.address(),
                         node.isEmbedded() ? "-" : node.admin(),
                         roleOf(node)));
         List<String> lines = new ArrayList<>(List.of("Routing table " + routing.number() + " is in force."));

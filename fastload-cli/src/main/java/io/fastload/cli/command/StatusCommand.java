@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.fastload.cli.console.schedule.internal.Heartbeat;
+import io.fastload.cli.internal.sinks.SinkLag;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Grid;
 import io.fastload.cli.terminal.Units;
@@ -58,7 +59,8 @@ final class StatusCommand implements Command {
             List<VersionId> waiting,
             List<String> warnings,
             TableState.@Nullable Hold hold,
-            @Nullable Instant expiresAt) {}
+            @Nullable Instant expiresAt,
+            List<SinkLag> sinks) {}
 
     @Override
     public Help help() {
@@ -76,7 +78,8 @@ final class StatusCommand implements Command {
         List<TableState> tables = call.optionalArgument(0)
                 .map(name -> List.of(site.table(name)))
                 .orElseGet(() -> site.state().tables());
-        List<Nodes.Answer<NodeApi.Status>> answers = site.nodes().ask(NodeApi::status);
+        List<Nodes.Answer<NodeApi.Status>> answers =
+                site.nodes().areNone() ? List.of() : site.nodes().ask(NodeApi::status);
         List<NodeRow> nodes =
                 answers.stream().map(answer -> describe(answer, site)).toList();
         List<TableRow> rows =
@@ -100,7 +103,7 @@ final class StatusCommand implements Command {
                     row.dataTime() == null ? "-" : Units.dataTime(row.dataTime()),
                     Units.count(row.keys()),
                     Units.bytes(row.bytes()),
-                    row.version() == null
+                    row.version() == null || nodes.isEmpty()
                             ? "-"
                             : nodes.stream()
                                     .map(node -> node.id() + standing(row, node))
@@ -119,7 +122,10 @@ final class StatusCommand implements Command {
                                         + store.label() + ".")
                                 .toList())
                         .add("")
-                        .addAll(nodeGrid.lines())
+                        .addAll(
+                                nodes.isEmpty()
+                                        ? List.of("This site has no nodes, and serves only its sinks.")
+                                        : nodeGrid.lines())
                         .build());
     }
 
@@ -141,6 +147,14 @@ final class StatusCommand implements Command {
                     + (row.hold().reason().isEmpty() ? "" : ": " + row.hold().reason()));
         }
         row.waiting().stream().limit(1).forEach(version -> remarks.add("version " + version + " waits for a switch"));
+        row.sinks()
+                .forEach(sink -> remarks.add("sink " + sink.label()
+                        + (sink.current()
+                                ? " is up to date"
+                                : " has been behind for " + Units.count(sink.lagSeconds(), "second")
+                                        + (sink.problem() == null
+                                                ? ""
+                                                : ": " + sink.problem().replaceAll("\\s*\n\\s*", " ")))));
         if (row.expiresAt() != null) {
             remarks.add(Units.expiry(row.expiresAt()));
         }
@@ -193,6 +207,7 @@ final class StatusCommand implements Command {
                                                 + " is corrupt or missing. See: fastload doctor"))
                         .toList(),
                 table.hold(),
-                manifest.map(Manifest::expiresAt).orElse(null));
+                manifest.map(Manifest::expiresAt).orElse(null),
+                SinkLag.of(site.repository(), table));
     }
 }

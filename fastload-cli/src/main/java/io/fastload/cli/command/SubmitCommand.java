@@ -1,12 +1,12 @@
 package io.fastload.cli.command;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.Quantities;
 import io.fastload.cli.console.jobs.Jobs;
 import io.fastload.cli.console.schedule.Processes;
 import io.fastload.cli.pipeline.Order;
-import io.fastload.cli.pipeline.Outcome;
 import io.fastload.cli.pipeline.Submit;
 import io.fastload.cli.pipeline.Watch;
 import io.fastload.cli.site.Site;
@@ -67,9 +67,12 @@ final class SubmitCommand implements Command {
         Site site = call.site();
         call.openLog();
         Stages stages = new Stages(call.terminal());
-        Outcome outcome =
-                new Submit(site, order, ticket.orElse(null), new Watch(stages, stages::seconds, call::logTail)).run();
-        new Summary(outcome, stages.seconds()).print(call);
+        Submit submit = new Submit(site, order, ticket.orElse(null), new Watch(stages, stages::seconds, call::logTail));
+        SyncCommand.after(
+                call,
+                List.of(order.job().table()),
+                () -> new Summary(submit.run(), ImmutableMap.copyOf(stages.seconds())),
+                (summary, sinks) -> summary.print(call, sinks));
     }
 
     private static Duration patience(String text, Invocation call) {

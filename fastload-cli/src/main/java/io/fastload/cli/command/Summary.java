@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Utf8;
 import com.google.common.collect.ImmutableMap;
+import io.fastload.cli.internal.sinks.TableSinks;
 import io.fastload.cli.pipeline.Outcome;
 import io.fastload.cli.terminal.Grid;
 import io.fastload.cli.terminal.Units;
@@ -28,8 +29,10 @@ import java.util.Optional;
 record Summary(Outcome outcome, Map<String, Double> seconds) {
     private static final int BAD_ROWS_SHOWN = 3;
 
-    void print(Invocation call) {
-        call.report(json(), outcome.input() == null ? List.of(outcome.sentence()) : lines(outcome.input(), call));
+    void print(Invocation call, List<TableSinks.Result> sinks) {
+        call.report(
+                SyncCommand.withResults(json(), sinks),
+                outcome.input() == null ? List.of(outcome.sentence()) : lines(outcome.input(), call));
     }
 
     private Map<String, Object> json() {

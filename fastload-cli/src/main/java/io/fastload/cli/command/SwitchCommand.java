@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.fastload.cli.internal.operations.TableSwitches;
 import io.fastload.cli.internal.operations.VersionNames;
+import io.fastload.cli.internal.sinks.TableSinks;
 import io.fastload.sst.TableName;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.Version;
@@ -45,12 +46,16 @@ final class SwitchCommand implements Command {
                     table.name(),
                     named ? VersionNames.named(table, words.remove()) : VersionNames.next(table, call.has("force")));
         }
-        report(call, new TableSwitches(call.site(), call.terminal()::say).switchTo(tables, chosen, call.has("force")));
+        SyncCommand.after(
+                call,
+                List.copyOf(chosen.keySet()),
+                () -> new TableSwitches(call.site(), call.terminal()::say).switchTo(tables, chosen, call.has("force")),
+                (switched, sinks) -> report(call, switched, sinks));
     }
 
-    static void report(Invocation call, List<TableSwitches.Switched> switched) {
+    static void report(Invocation call, List<TableSwitches.Switched> switched, List<TableSinks.Result> sinks) {
         call.report(
-                switched.size() == 1 ? switched.get(0) : Map.of("tables", switched),
+                SyncCommand.withResults(switched.size() == 1 ? switched.get(0) : Map.of("tables", switched), sinks),
                 switched.stream()
                         .map(each -> "Version " + each.version() + " of " + each.table() + " is live"
                                 + (each.previous() == null || each.previous().equals(each.version())

@@ -137,7 +137,7 @@ public final class NodeFolder implements Disk {
     @Override
     public synchronized void remember(View view) throws IOException {
         if (!view.equals(remembered)) {
-            byte[] json = Json.writeStored(view);
+            byte[] json = Json.writeStored(view, view.format());
             if (!Files.exists(root.resolve(VIEW)) || !Arrays.equals(Files.readAllBytes(root.resolve(VIEW)), json)) {
                 new LocalStorage(root).deleteLeftovers("", SystemClock.now().minusSeconds(60));
                 DurableFiles.replace(root.resolve(VIEW), json);

@@ -5,18 +5,21 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Sets;
 import io.fastload.ingest.store.Shard;
 import io.fastload.ingest.store.Snapshot;
 import io.fastload.sst.TableName;
+import io.fastload.sst.VersionId;
 import io.fastload.sst.layout.Index;
-import io.fastload.sst.routing.SlotSet;
 import io.fastload.sst.routing.Slots;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +31,14 @@ final class Scans {
 
     private static final long REMEMBERED_BYTES = 16 << 20;
 
+    /** @param unchanged the versions that the scan of this slot has had from its start. A shared key that one of them has is not given again */
     @SuppressWarnings("ArrayRecordComponent") // Places are never compared.
-    private record Place(int slot, TableName table, byte[] key) {}
+    private record Place(int slot, TableName table, byte[] key, Set<VersionId> unchanged) {}
 
     private final Cache<Long, Place> places = CacheBuilder.newBuilder()
             .maximumWeight(REMEMBERED_BYTES)
-            .<Long, Place>weigher((cursor, place) -> 128 + place.key().length)
+            .<Long, Place>weigher((cursor, place) ->
+                    128 + place.key().length + 16 * place.unchanged().size())
             .build();
     /** From a random start, so that a cursor from before a restart finds no place. Cursors stay exact as doubles. */
     private final AtomicLong tickets = new AtomicLong(new SecureRandom().nextLong(1, 1L << 38));
@@ -54,8 +59,8 @@ final class Scans {
                                 .anyMatch(prefix -> options.match().admits(prefix.getBytes(UTF_8))))
                 .toList();
         List<byte[]> found = new ArrayList<>();
-        Place next = walk(
-                (int) (cursor & (Slots.COUNT - 1)), places.getIfPresent(cursor), data.owned(), shards, options, found);
+        Place next =
+                walk((int) (cursor & (Slots.COUNT - 1)), places.getIfPresent(cursor), data, shards, options, found);
         long nextCursor = 0;
         if (next != null) {
             nextCursor = tickets.incrementAndGet() * Slots.COUNT + next.slot();
@@ -70,18 +75,26 @@ final class Scans {
     private static @Nullable Place walk(
             int firstSlot,
             @Nullable Place from,
-            SlotSet owned,
+            Snapshot data,
             List<Shard> shards,
             ScanOptions options,
             List<byte[]> found) {
         Map<Shard, Shard.Cursor> cursors = new HashMap<>();
         try {
             int left = options.count();
+            Set<VersionId> sharing = data.tables().stream()
+                    .filter(table -> table.live().sharedFields() != null)
+                    .flatMap(table -> Stream.ofNullable(table.shard()))
+                    .map(Shard::version)
+                    .collect(Collectors.toSet());
             for (int slot = firstSlot; slot < Slots.COUNT; slot++) {
+                Set<VersionId> unchanged = from == null || slot > firstSlot
+                        ? sharing
+                        : Set.copyOf(Sets.intersection(sharing, from.unchanged()));
                 for (Shard shard : shards) {
                     int order =
                             from == null || slot > firstSlot ? 1 : shard.table().compareTo(from.table());
-                    if (order < 0 || !owned.contains(slot) || !shard.hasKeysIn(slot)) {
+                    if (order < 0 || !data.owned().contains(slot) || !shard.hasKeysIn(slot)) {
                         continue;
                     }
                     Shard.Cursor cursor = cursors.computeIfAbsent(shard, Shard::cursor);
@@ -92,9 +105,13 @@ final class Scans {
                             more = cursor.next()) {
                         byte[] key = cursor.key();
                         if (left-- == 0) {
-                            return new Place(slot, shard.table(), key);
+                            return new Place(slot, shard.table(), key, unchanged);
                         }
-                        if (options.match().matches(key) && options.takes(cursor.value())) {
+                        if (options.match().matches(key)
+                                && options.takes(cursor.value())
+                                && (unchanged.isEmpty()
+                                        || !data.hasEarlierPart(
+                                                key, shard.table(), other -> unchanged.contains(other.version())))) {
                             found.add(key);
                         }
                     }

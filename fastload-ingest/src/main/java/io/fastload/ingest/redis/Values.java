@@ -27,8 +27,10 @@ final class Values {
 
     /** Looks a hash's values up by name. */
     static Function<byte[], byte @Nullable []> fields(Request request, Snapshot data) {
-        StoredValue value = of(StoredValue.HASH, request, data);
-        return value == null ? name -> null : value.fields();
+        return data.sharedFields(request.bytes(1)).orElseGet(() -> {
+            StoredValue value = of(StoredValue.HASH, request, data);
+            return value == null ? name -> null : value.fields();
+        });
     }
 
     /** None if there is no such key. */

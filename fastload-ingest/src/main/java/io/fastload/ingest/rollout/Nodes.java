@@ -19,6 +19,7 @@ import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.layout.Entry;
 import io.fastload.sst.layout.StoredValue;
+import io.fastload.sst.log.Change;
 import io.fastload.sst.log.LogPosition;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.routing.Route;
@@ -64,6 +65,11 @@ public final class Nodes {
 
     public RoutingTable routing() {
         return routing;
+    }
+
+    /** Whether the site serves only its sinks. */
+    public boolean areNone() {
+        return routing.nodes().contains(Route.NONE);
     }
 
     /** Waits for every node. */
@@ -129,6 +135,11 @@ public final class Nodes {
     /** The nodes that answer, and could not read a version with typed rows or differences. */
     public List<String> tooOldForNewVersions() {
         return named(standing -> standing.manifestFormat() < Manifest.NEWEST_FORMAT);
+    }
+
+    /** The nodes that answer, and could not read a log with sinks or shared keys. */
+    public List<String> tooOldForNewEntries() {
+        return named(standing -> standing.logFormat() < Change.NEWEST_FORMAT);
     }
 
     private List<String> named(Predicate<NodeApi.Standing> test) {

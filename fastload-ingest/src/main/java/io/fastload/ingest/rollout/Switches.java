@@ -23,7 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out what {@link SwitchPlan} decides: at the end of a load, by a switch, or by a rollback. */
@@ -62,11 +64,26 @@ public final class Switches {
             VersionId id,
             @Nullable Retention retention,
             LongConsumer check) {
+        return landWith(options, name, id, retention, check, state -> List.of());
+    }
+
+    /** @param besides gives other changes for the same commit */
+    @CanIgnoreReturnValue
+    public TableState landWith(
+            Set<LoadRequest.Option> options,
+            TableName name,
+            VersionId id,
+            @Nullable Retention retention,
+            LongConsumer check,
+            Function<SiteState, List<Change>> besides) {
         SiteState after = rollout.change(
                 Map.of(name, id),
                 GRACE_OF_A_LOAD,
                 keys -> check.accept(requireNonNull(keys.get(name))),
-                (state, routing) -> plan(state, routing).land(name, id, options, retention),
+                (state, routing) -> Stream.concat(
+                                plan(state, routing).land(name, id, options, retention).stream(),
+                                besides.apply(state).stream())
+                        .toList(),
                 state ->
                         state.require(name).isLive(id) ? "the switch to " + id + " stands" : "the version is prepared");
         if (after.require(name).require(id).stage().isWaiting()) {

@@ -16,12 +16,18 @@ import io.fastload.sst.routing.Slots;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a node serves at one moment. Its versions stay open until the last reader closes its snapshot. */
@@ -42,7 +48,9 @@ public final class Snapshot extends Counted {
         }
     }
 
-    private record Claim(KeyLayout layout, Table table, boolean complete) {}
+    /** @param sharers empty unless its keys are shared. Then it has the claims of all who share them, this one too, by name */
+    private record Claim(
+            KeyLayout layout, Table table, boolean complete, Set<ByteBuffer> fields, List<Claim> sharers) {}
 
     private final View view;
     private final Route self;
@@ -62,10 +70,25 @@ public final class Snapshot extends Counted {
         owned = view.owned(agent);
         wanted = view.wanted(agent);
         oneShard = view.routing().primaries().size() == 1;
+        Map<KeyPattern, List<Claim>> shared = new HashMap<>();
         for (Table table : tables.values()) {
             for (KeyPattern keys : table.live().claims()) {
+                List<String> fields =
+                        keys.equals(table.live().keyPattern()) ? table.live().sharedFields() : null;
+                Claim claim = new Claim(
+                        new KeyLayout(keys),
+                        table,
+                        table.covers(wanted),
+                        Stream.ofNullable(fields)
+                                .flatMap(List::stream)
+                                .map(name -> ByteBuffer.wrap(name.getBytes(UTF_8)))
+                                .collect(Collectors.toSet()),
+                        fields == null ? List.of() : shared.computeIfAbsent(keys, first -> new ArrayList<>()));
+                if (fields != null) {
+                    claim.sharers().add(claim);
+                }
                 byPrefix.computeIfAbsent(ByteBuffer.wrap(keys.prefix().getBytes(UTF_8)), prefix -> new ArrayList<>())
-                        .add(new Claim(new KeyLayout(keys), table, table.covers(wanted)));
+                        .add(claim);
             }
         }
         prefixLengths = byPrefix.keySet().stream()
@@ -148,12 +171,57 @@ public final class Snapshot extends Counted {
      * @throws LoadingException if the table is live, and neither this node nor another has anything of it
      */
     public @Nullable StoredValue get(byte[] key) {
-        return find(key, Shard::get);
+        Claim claim = claimOn(key);
+        return claim == null
+                ? null
+                : claim.sharers().isEmpty()
+                        ? read(claim, key, Shard::get)
+                        : StoredValue.joined(partsOf(claim, key, Shard::get));
+    }
+
+    /** Looks up the fields of a shared hash, and reads each table only once one of its fields is asked for. Empty if the key is not shared. */
+    public Optional<Function<byte[], byte @Nullable []>> sharedFields(byte[] key) {
+        Claim claim = claimOn(key);
+        if (claim == null || claim.sharers().isEmpty()) {
+            return Optional.empty();
+        }
+        Map<TableName, Function<byte[], byte @Nullable []>> parts = new HashMap<>();
+        return Optional.of(name -> {
+            for (Claim owner : claim.sharers()) {
+                if (owner.fields().contains(ByteBuffer.wrap(name))) {
+                    return parts.computeIfAbsent(owner.table().live().name(), table -> {
+                                StoredValue part = read(owner, key, Shard::get);
+                                return part == null || !part.isHash() ? any -> null : part.fields();
+                            })
+                            .apply(name);
+                }
+            }
+            return null;
+        });
+    }
+
+    /** Whether a table that shares a key, and comes before another by name, has a part of it. Only some shards count. */
+    public boolean hasEarlierPart(byte[] key, TableName table, Predicate<Shard> counts) {
+        Claim claim = claimOn(key);
+        return claim != null
+                && claim.sharers().stream()
+                        .map(sharer -> sharer.table().shard())
+                        .anyMatch(shard -> shard != null
+                                && shard.table().compareTo(table) < 0
+                                && counts.test(shard)
+                                && shard.head(key) != null);
     }
 
     /** As {@link #get}, but only the value's type and expiry can be relied on. */
     public @Nullable StoredValue head(byte[] key) {
-        return find(key, Shard::head);
+        Claim claim = claimOn(key);
+        return claim == null
+                ? null
+                : claim.sharers().isEmpty()
+                        ? read(claim, key, Shard::head)
+                        : partsOf(claim, key, Shard::head).stream()
+                                .max(Comparator.comparingLong(StoredValue::expiresAt))
+                                .orElse(null);
     }
 
     private interface Reading {
@@ -161,11 +229,19 @@ public final class Snapshot extends Counted {
         StoredValue of(Shard shard, byte[] key);
     }
 
-    private @Nullable StoredValue find(byte[] key, Reading reading) {
+    /** A node that is behind may still have a version from before the table's values were hashes. */
+    private List<StoredValue> partsOf(Claim claim, byte[] key, Reading reading) {
+        return claim.sharers().stream()
+                .flatMap(sharer -> Stream.ofNullable(read(sharer, key, reading)))
+                .filter(StoredValue::isHash)
+                .toList();
+    }
+
+    private @Nullable Claim claimOn(byte[] key) {
         for (int i = 0; i < prefixLengths.length && prefixLengths[i] <= key.length; i++) {
             for (Claim claim : byPrefix.getOrDefault(ByteBuffer.wrap(key, 0, prefixLengths[i]), List.of())) {
                 if (claim.layout().owns(key)) {
-                    return read(claim, key, reading);
+                    return claim;
                 }
             }
         }

@@ -3,10 +3,13 @@ package io.fastload.ingest.store;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.fastload.sst.Json;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
+import io.fastload.sst.internal.NewestFormat;
 import io.fastload.sst.layout.Index;
 import io.fastload.sst.layout.KeyPattern;
+import io.fastload.sst.log.Change;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.routing.Route;
 import io.fastload.sst.routing.RoutingTable;
@@ -23,16 +26,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tables those that have a live version
  */
+@NewestFormat(Change.NEWEST_FORMAT)
 public record View(RoutingTable routing, @Nullable RoutingTable proposal, List<Live> tables) {
-    /** @param previous where a rollback leads */
+    /**
+     * @param previous where a rollback leads
+     * @param sharedFields those that it may have in hashes which it shares with other tables; null if its keys are its own
+     */
     public record Live(
             TableName name,
             KeyPattern keyPattern,
             VersionId version,
             @Nullable VersionId previous,
-            List<Index> indexes) {
+            List<Index> indexes,
+            @Nullable List<String> sharedFields) {
         public Live {
             indexes = requireNonNullElse(indexes, List.of());
+        }
+
+        public Live(
+                TableName name,
+                KeyPattern keyPattern,
+                VersionId version,
+                @Nullable VersionId previous,
+                List<Index> indexes) {
+            this(name, keyPattern, version, previous, indexes, null);
         }
 
         /** Its own keys, then those of each index. */
@@ -55,7 +72,8 @@ public record View(RoutingTable routing, @Nullable RoutingTable proposal, List<L
                                         table.keyPattern(),
                                         live,
                                         table.previous().orElse(null),
-                                        table.indexes()))
+                                        table.indexes(),
+                                        table.sharesKeys() ? table.sharedFields() : null))
                                 .stream())
                         .toList());
     }
@@ -78,6 +96,11 @@ public record View(RoutingTable routing, @Nullable RoutingTable proposal, List<L
             }
         }
         return new View(seed, null, tables);
+    }
+
+    /** The lowest that a reader must know: release 0.1 would serve one table's part of a shared hash as all of it. */
+    public int format() {
+        return tables.stream().anyMatch(table -> table.sharedFields() != null) ? Change.NEWEST_FORMAT : Json.FORMAT;
     }
 
     /** The slots that clients are told a node has. */

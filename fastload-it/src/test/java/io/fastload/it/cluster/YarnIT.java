@@ -9,6 +9,7 @@ import io.fastload.it.harness.Faults;
 import io.fastload.it.harness.Hadoop;
 import io.fastload.it.harness.Jobs;
 import io.fastload.it.harness.Running;
+import io.fastload.it.harness.Servers;
 import io.fastload.it.harness.User;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
 
 /** The packaged jars on YARN, with the source and the repository on HDFS. */
 @ResourceLock("the Hadoop login")
@@ -155,5 +158,24 @@ class YarnIT {
                 .contains("Class NoSuchSpeculator not found");
         user.useSite("");
         user.run("submit", Jobs.FILE).exits(2, "Put the repository on HDFS");
+    }
+
+    @Test
+    void aFirstLoadReachesItsSinkThroughTasksThatGetThePasswordAsASecret() throws Exception {
+        HostAndPort cache = Servers.redis(user, "--requirepass", "s3cret");
+        user.write("password", "s3cret");
+        user.useSite("repository: " + hadoop.files().getUri() + repository
+                + "\nnodes: none\nsinks: {cache: {redis: \"redis://" + cache + "\", password_file: password}}");
+        user.write(Jobs.FILE, Files.readString(user.folder().resolve(Jobs.FILE)) + "\nsinks: cache");
+        user.submit(Jobs.FILE, "-Dmapreduce.framework.name=local");
+
+        user.run("sync", "t", "--full", "-Dfastload.sink.tasks.from=0", "-Dfastload.sink.tasks=2")
+                .exits(0, "YARN job");
+
+        assertThat(hadoop.latestApplication().getName()).isEqualTo("fastload t to cache");
+        try (Jedis redis = new Jedis(cache)) {
+            redis.auth("s3cret");
+            assertThat(redis.info("commandstats")).contains("cmdstat_set:calls=40000,");
+        }
     }
 }

@@ -198,9 +198,9 @@ class HealthIT {
                                 HttpResponse.BodyHandlers.ofString())
                         .body();
         JsonNode dashboard = Result.parse(Files.readString(User.CHECKOUT.resolve("conf/grafana/fastload.json")));
-        // A table that does not expire has no metric of that.
+        // A table that does not expire and has no sink has no metrics of those.
         String alerts = Files.readString(User.CHECKOUT.resolve("conf/prometheus/alerts.yaml"))
-                .replaceAll("fastload_\\w*expires\\w*", "");
+                .replaceAll("fastload_(\\w*expires|sink_)\\w*", "");
         String queries = alerts + dashboard.findValuesAsText("expr") + " " + dashboard.findValuesAsText("query");
         assertThat(Pattern.compile("fastload_\\w+").matcher(queries).results().map(MatchResult::group))
                 .hasSizeGreaterThan(10)

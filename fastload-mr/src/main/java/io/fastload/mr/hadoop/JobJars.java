@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -26,6 +27,9 @@ final class JobJars {
     private static final Pattern UNUSED = Pattern.compile(
             "(hadoop-shaded|jetty|websocket|jersey|hk2|kerb|netty|vertx|cron-utils|json-schema|itu-|chart\\.js|ace-builds|diff-|curator|zookeeper|jline|nimbus|bcprov|dnsjava|guice|snakeyaml|jakarta|javassist|aopalliance|osgi|http(client|core)|metrics|prometheus|libthrift|libfb303|commons-(cli|math3|net)|jackson-(jaxrs|module)|"
                     + "fastload-(cli|compat|console|ingest|pipeline)|hive-(jdbc|service|standalone|shims)).*");
+
+    /** Those that only the tasks which send to a sink call. */
+    private static final Pattern OF_SINKS = Pattern.compile("(fastload-sink|kafka-clients|jedis|redis-authx)-.*");
 
     private final List<Path> classPath;
     private final Set<Path> addedEntries;
@@ -47,11 +51,13 @@ final class JobJars {
         Set<String> names = new HashSet<>();
         for (Path jar : classPath) {
             String name = String.valueOf(jar.getFileName());
-            boolean wanted = isAdded(jar) || !UNUSED.matcher(name).matches();
+            boolean wanted = isAdded(jar)
+                    || !(UNUSED.matcher(name).matches()
+                            || OF_SINKS.matcher(name).matches());
             // A container has them all in one folder, so of two with one name it gets the first.
             if (name.endsWith(".jar") && !HADOOP.matcher(name).matches() && wanted && names.add(name)) {
-                // Hadoop keeps this list with commas between its entries.
-                shipped.add(jar.toUri().toString().replace(",", "%2C"));
+
+                shipped.add(entryOf(jar));
                 if (isAdded(jar)) {
                     added.add(name);
                 }
@@ -77,6 +83,25 @@ final class JobJars {
                 MRJobConfig.MAPREDUCE_APPLICATION_CLASSPATH,
                 (clusters.isBlank() ? MRJobConfig.DEFAULT_MAPREDUCE_APPLICATION_CLASSPATH : clusters.strip()) + ","
                         + String.join(",", entries));
+    }
+
+    /** Adds to what {@link #shipWith} has listed. */
+    void shipSinksWith(Configuration job) {
+        job.set(
+                "tmpjars",
+                Stream.concat(
+                                job.getStringCollection("tmpjars").stream(),
+                                classPath.stream()
+                                        .filter(jar -> !isAdded(jar)
+                                                && OF_SINKS.matcher(String.valueOf(jar.getFileName()))
+                                                        .matches())
+                                        .map(JobJars::entryOf))
+                        .collect(Collectors.joining(",")));
+    }
+
+    /** Hadoop keeps the list with commas between its entries. */
+    private static String entryOf(Path jar) {
+        return jar.toUri().toString().replace(",", "%2C");
     }
 
     private boolean isAdded(Path jar) {

@@ -34,6 +34,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +94,28 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
         job.setNumReduceTasks(0);
         return new JobSetup(
                 job, wire(job, destination, null, filePrefix, StoredValue.NEVER, Sizing.fileBytes(settings)), tasks);
+    }
+
+    /** A job whose mappers write to a sink, and leave only notes in a folder. The caller gives it its input and its mapper. */
+    public static JobSetup forSinks(String folder, java.nio.file.Path scratch, Configuration settings)
+            throws IOException {
+        Job job = Job.getInstance(settings);
+        Configuration configuration = job.getConfiguration();
+        FileOutputFormat.setOutputPath(job, new Path(folder));
+        WorkFolder work = new WorkFolder(configuration);
+        if (HadoopSettings.isLocal(settings)) {
+            LocalSetup.apply(configuration, scratch, 0);
+        } else {
+            ClusterSetup.apply(job, Stream.of(folder), 0);
+            JobJars.ofThisProcess().shipSinksWith(configuration);
+            Diagnostics.enable(configuration, work);
+        }
+        job.setNumReduceTasks(0);
+        job.setOutputFormatClass(NullOutputFormat.class);
+        // A second attempt would double the rate, and could outlive the job.
+        job.setMapSpeculativeExecution(false);
+        configuration.setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 0);
+        return new JobSetup(job, work, 0);
     }
 
     /** What the job wrote, once it has ended. Only its SST files, and any that it hands over, are left in the folder then. */

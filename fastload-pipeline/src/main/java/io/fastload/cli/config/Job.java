@@ -2,6 +2,7 @@ package io.fastload.cli.config;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import io.fastload.mr.source.Input;
 import io.fastload.mr.source.csv.CsvFormat;
 import io.fastload.mr.source.files.FilesSpec;
@@ -19,8 +20,10 @@ import io.fastload.sst.TableName;
 import io.fastload.sst.file.Compression;
 import io.fastload.sst.layout.KeyPattern;
 import io.fastload.sst.log.Retention;
+import io.fastload.sst.log.SiteState;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +52,19 @@ public record Job(
         Checks checks,
         boolean hourly,
         @Nullable Schedule schedule,
-        List<String> webhooks) {
+        List<String> webhooks,
+        List<SinkUse> sinks) {
     public enum Mode {
         REPLACE,
         MERGE
     }
+
+    /**
+     * A sink of the site file that the table is sent to.
+     *
+     * @param setting where the job file names it
+     */
+    public record SinkUse(String name, Map<String, String> settings, String setting) {}
 
     /** @deprecated give the one source */
     @Deprecated
@@ -87,7 +98,8 @@ public record Job(
                 checks,
                 hourly,
                 schedule,
-                webhooks);
+                webhooks,
+                List.of());
     }
 
     /** Null unless its source is Hive. */
@@ -100,8 +112,18 @@ public record Job(
         return source instanceof FilesSpec files ? files : null;
     }
 
+    /** A merge that does not mention sinks leaves the table's as they are. */
+    public boolean setsSinks() {
+        return !merges() || file.has("sinks");
+    }
+
     public boolean merges() {
         return mode == Mode.MERGE;
+    }
+
+    /** Refuses keys that another table has. The fields of shared keys are checked later, since they may depend on the source. */
+    public void requireKeysIn(SiteState state) {
+        state.checkClaim(table, keyPattern, rules.options().sharesKeys() ? List.of() : null);
     }
 
     /** Runs something that uses the rules, so that a wrong one is reported with its line. */
@@ -134,8 +156,15 @@ public record Job(
                 Stream.ofNullable(rules.gather())
                         .flatMap(gather -> gather.orderBy().stream())
                         .map(SortColumn::name));
-        return Stream.concat(
+        List<String> unset = rules.optionalColumns().stream()
+                .filter(name -> input.schema().indexOf(name) < 0)
+                .toList();
+        return Streams.concat(
                         warnings(input.schema()).stream(),
+                        Stream.of(unset)
+                                .filter(names -> !names.isEmpty())
+                                .map(names -> "these fields of the message have no column, and stay unset: "
+                                        + String.join(", ", names)),
                         ranks.flatMap(name -> input.stored().find(name).stream())
                                 .filter(column -> untyped
                                         && column.type().kind().isString()

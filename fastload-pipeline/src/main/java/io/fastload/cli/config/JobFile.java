@@ -56,7 +56,9 @@ public final class JobFile {
                 "keep_versions",
                 "keep_for",
                 "schedule",
-                "notify");
+                "notify",
+                "share_keys",
+                "sinks");
         TableName table = top.require("table").parsed(TableName::new);
         SourceSection source = new SourceSection(top.require("source"), variables);
         Job.Mode mode =
@@ -104,7 +106,8 @@ public final class JobFile {
                         .flatMap(names -> names.items().stream())
                         .map(JobFile::webhook)
                         .distinct()
-                        .toList());
+                        .toList(),
+                top.find("sinks").map(SinksSection::ofJob).orElse(List.of()));
         // Parses the templates and the conditions, before anything is connected to.
         job.applying(rules::namedColumns);
         return job;
@@ -121,6 +124,10 @@ public final class JobFile {
         }
         ValueSection value = ValueSection.read(top.require("value"));
         Optional<RuleSpec.Winner> winner = top.find("duplicates").flatMap(JobFile::winner);
+        boolean sharesKeys = top.find("share_keys").map(Setting::flag).orElse(false);
+        if (sharesKeys && value.shape() != RuleSpec.Shape.HASH) {
+            top.forbid("is for a hash, to which each table adds its own fields", "share_keys");
+        }
         if (value.gather() != null) {
             top.forbid(
                     "lead to one row each, and a key of a list, set or zset has many. Load the other way round as a table of its own",
@@ -144,7 +151,8 @@ public final class JobFile {
                 top.find("delete_when").map(Setting::text).orElse(null),
                 List.copyOf(checks.maxNull().keySet()),
                 value.gather(),
-                indexes);
+                indexes,
+                new RuleSpec.ValueOptions(value.message(), sharesKeys));
     }
 
     static String webhook(Setting name) {

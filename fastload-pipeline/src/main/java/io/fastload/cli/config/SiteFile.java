@@ -9,14 +9,19 @@ import io.fastload.ingest.access.Secret;
 import io.fastload.ingest.access.Tls;
 import io.fastload.ingest.disk.DiskLimits;
 import io.fastload.mr.hadoop.HadoopSettings;
+import io.fastload.rules.type.Column;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Store;
 import io.fastload.sst.internal.storages.Storages;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.stores.Stores;
+import io.fastload.sst.routing.Route;
+import io.fastload.sst.routing.RoutingTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -40,8 +45,16 @@ public final class SiteFile {
                         "nodes",
                         "collect",
                         "console",
-                        "webhooks");
-        Optional<NodesSection> nodes = top.find("nodes").map(NodesSection::new);
+                        "webhooks",
+                        "sinks");
+        boolean noNodes = top.find("nodes")
+                .filter(given -> !given.isList()
+                        && !given.isMap()
+                        && !given.isEmpty()
+                        && Column.fold(given.text()).equals("none"))
+                .isPresent();
+        Optional<NodesSection> nodes =
+                top.find("nodes").filter(given -> !noNodes).map(NodesSection::new);
         if (top.find("token_file").isEmpty()) {
             nodes.ifPresent(NodesSection::requireLoopback);
         }
@@ -64,11 +77,15 @@ public final class SiteFile {
                 secret(password),
                 top.find("tls").map(SiteFile::tls).orElse(null),
                 top.find("agent").map(agent -> limits(agent, embedded.limits())).orElse(embedded.limits()),
-                nodes.map(NodesSection::routing).orElse(embedded.routing()),
+                noNodes
+                        ? new RoutingTable(1, List.of(Route.NONE))
+                        : nodes.map(NodesSection::routing).orElse(embedded.routing()),
                 nodes.map(NodesSection::folders).orElse(embedded.folders()),
                 ConsoleSettings.read(top),
                 new SiteSettings.StoreSettings(
-                        store, () -> password.map(SiteFile::secretText).orElse("")),
+                        store,
+                        () -> password.map(SiteFile::secretText).orElse(""),
+                        top.find("sinks").map(SinksSection::ofSite).orElse(Map.of())),
                 CollectSettings.read(top, embedded.collect()),
                 top.find("yarn").map(SiteFile::javaHome).orElse(null));
     }

@@ -9,6 +9,8 @@ import io.fastload.ingest.disk.DiskLimits;
 import io.fastload.mr.hadoop.HadoopSettings;
 import io.fastload.mr.source.hive.HiveServer;
 import io.fastload.sst.Store;
+import io.fastload.sst.internal.sink.SinkAccess;
+import io.fastload.sst.internal.sink.SinkSettings;
 import io.fastload.sst.routing.Route;
 import io.fastload.sst.routing.RoutingTable;
 import io.fastload.sst.routing.SlotSet;
@@ -44,9 +46,11 @@ public record SiteSettings(
         CollectSettings collect,
         @Nullable String yarnJavaHome) {
     /** @param serverPassword gives the password of a store's own servers, or an empty one */
-    public record StoreSettings(Store store, Supplier<String> serverPassword) {
-        static final StoreSettings DEFAULT = new StoreSettings(Store.BUILTIN, () -> "");
+    public record StoreSettings(Store store, Supplier<String> serverPassword, Map<String, SiteSink> sinks) {
+        static final StoreSettings DEFAULT = new StoreSettings(Store.BUILTIN, () -> "", Map.of());
     }
+
+    public record SiteSink(SinkSettings settings, Supplier<SinkAccess> access) {}
 
     public static final Route EMBEDDED_NODE = new Route("local", "", "", SlotSet.ALL, null);
 
@@ -100,7 +104,9 @@ public record SiteSettings(
                 routing,
                 folders,
                 console,
-                kvrocksPassword == null ? StoreSettings.DEFAULT : new StoreSettings(Store.KVROCKS, kvrocksPassword),
+                kvrocksPassword == null
+                        ? StoreSettings.DEFAULT
+                        : new StoreSettings(Store.KVROCKS, kvrocksPassword, Map.of()),
                 collect,
                 null);
     }
@@ -137,7 +143,12 @@ public record SiteSettings(
     }
 
     public boolean hasEmbeddedNode() {
-        return routing.nodes().get(0).isEmbedded();
+        return routing.nodes().get(0).equals(EMBEDDED_NODE);
+    }
+
+    /** By name, in lower case. */
+    public Map<String, SiteSink> sinks() {
+        return storeSettings.sinks();
     }
 
     public Path folderOf(String node) {

@@ -9,6 +9,7 @@ import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.TableName;
 import io.fastload.sst.internal.SystemClock;
+import io.fastload.sst.log.TableState;
 import io.fastload.sst.repository.Run;
 import io.fastload.sst.repository.Shelf;
 import java.time.Instant;
@@ -81,6 +82,30 @@ public final class Alerts {
             onShelf(shelf ->
                     shelf.create(mark(), new Trouble(site.repository().clock().instant())));
         }
+    }
+
+    /** @param problem null if the sink has caught up after one */
+    public static void ofSink(
+            Site site, TableState table, String sink, @Nullable String problem, Consumer<String> warnings) {
+        Webhooks webhooks = new Webhooks(site, warnings);
+        String link = webhooks.link("tables/" + table.name());
+        String message = "The sink " + sink + " of " + table.name()
+                + (problem == null ? " has caught up." : " is behind: " + problem);
+        webhooks.post(
+                table.sinks().webhooks(),
+                new Post(
+                        problem == null ? "sink_recovery" : "sink_failure",
+                        table.name(),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        message,
+                        SystemClock.now(),
+                        link,
+                        Webhooks.CHAT.escape(message.lines().findFirst().orElseThrow())
+                                + (link == null ? "" : " " + link)));
     }
 
     /** A merge that succeeds does not make up for its table's full load. */

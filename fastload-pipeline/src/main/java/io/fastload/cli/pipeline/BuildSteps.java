@@ -2,6 +2,7 @@ package io.fastload.cli.pipeline;
 
 import io.fastload.mr.merge.Layers;
 import io.fastload.mr.source.Input;
+import io.fastload.sst.log.Change;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.manifest.Manifest;
@@ -44,6 +45,11 @@ interface BuildSteps {
 
     /** Refuses, before the source is looked at, a load that the store cannot take. */
     void requireFit(LoadPlan plan, SiteState state);
+
+    /** What the commit that ends the load also changes. */
+    default List<Change> besides(SiteState state) {
+        return List.of();
+    }
 
     /** The routing table that files are cut for. */
     RoutingTable routing(SiteState state);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.hash.Hashing;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.internal.checks.StoreChecks;
+import io.fastload.cli.internal.sinks.SinkChecks;
 import io.fastload.cli.site.Scratch;
 import io.fastload.cli.site.Site;
 import io.fastload.mr.Build;
@@ -28,7 +29,11 @@ import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.store.StoreType;
 import io.fastload.sst.internal.stores.Stores;
+import io.fastload.sst.log.Change;
+import io.fastload.sst.log.SinkChange;
+import io.fastload.sst.log.Sinks;
 import io.fastload.sst.log.SiteState;
+import io.fastload.sst.log.TableState;
 import io.fastload.sst.manifest.Indexes;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.SortedRun;
@@ -40,6 +45,7 @@ import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -70,11 +76,27 @@ final class JobBuildSteps implements BuildSteps {
     public void requireFit(LoadPlan plan, SiteState state) {
         Store store = site.settings().store();
         StoreChecks.requireFit(job, store);
+        SinkChecks.requireFit(job, site, state, job.merges() ? plan.baselineManifest() : Optional.empty());
+        state.table(job.table()).filter(known -> job.setsSinks()).ifPresent(this::warnOfDroppedSinks);
         state.table(job.table()).ifPresent(StoreChecks::requireNoHold);
         plan.superseding().filter(newer -> !order.has(Order.Flag.ALLOW_OLDER)).ifPresent(StoreChecks::requireRoomUnder);
         if (!Stores.of(store).can(Capability.SERVED_BY_AGENT)) {
             site.nodes().requireServers(store);
         }
+    }
+
+    private void warnOfDroppedSinks(TableState table) {
+        table.sinks().list().stream()
+                .filter(sink -> job.sinks().stream().noneMatch(use -> use.name().equals(sink.name())))
+                .forEach(sink -> progress.note("Warning: this job does not name the sink " + sink.name() + ", so "
+                        + table.name() + " will no longer be sent there. What the sink has stays."));
+    }
+
+    @Override
+    public List<Change> besides(SiteState state) {
+        SinkChange.Choose chosen = SinkChecks.choices(job, site.settings());
+        Sinks before = state.require(job.table()).sinks();
+        return job.setsSinks() && !chosen.from(before).equals(before) ? List.of(chosen) : List.of();
     }
 
     @Override

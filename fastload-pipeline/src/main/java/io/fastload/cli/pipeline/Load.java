@@ -87,7 +87,7 @@ final class Load {
 
     private Outcome load() throws IOException {
         SiteState state = repository.log().read();
-        state.checkClaim(table, job.keyPattern());
+        job.requireKeysIn(state);
         Recipe.indexesOf(job.rules()).forEach(index -> state.checkClaim(table, index.keyPattern()));
         LoadPlan plan = new LoadPlan(
                 order.request(),
@@ -140,10 +140,17 @@ final class Load {
         }
         progress.at(RunStage.INGEST, 0);
         try {
-            return new Switches(rollout.get()).landWith(order.request().options(), table, id, job.retention(), keys -> {
-                refuseFor(stage.isNew() ? checks.ofSize(keys) : List.of(), manifest);
-                progress.at(RunStage.SWITCH, 0);
-            });
+            return new Switches(rollout.get())
+                    .landWith(
+                            order.request().options(),
+                            table,
+                            id,
+                            job.retention(),
+                            keys -> {
+                                refuseFor(stage.isNew() ? checks.ofSize(keys) : List.of(), manifest);
+                                progress.at(RunStage.SWITCH, 0);
+                            },
+                            steps::besides);
         } catch (FastLoadException e) {
             throw e.fault() == Fault.DATA ? afterBadCopy(e, id) : e;
         }

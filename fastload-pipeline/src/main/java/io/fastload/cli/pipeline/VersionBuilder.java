@@ -7,6 +7,7 @@ import io.fastload.cli.config.Job;
 import io.fastload.mr.hadoop.Progress;
 import io.fastload.mr.merge.Layers;
 import io.fastload.mr.source.Input;
+import io.fastload.rules.mapping.Field;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.internal.RunStage;
 import io.fastload.sst.internal.store.Capability;
@@ -57,6 +58,15 @@ final class VersionBuilder {
     }
 
     private Made obtain(BuildSteps.Planned source) {
+        List<String> shared = plan.sharedFields(
+                job.rules().options().sharesKeys()
+                        ? requireNonNull(source.input()).compile(job.rules()).fields().stream()
+                                .map(Field::name)
+                                .toList()
+                        : null);
+        if (shared != null) {
+            repository.log().read().checkClaim(job.table(), job.keyPattern(), shared);
+        }
         Optional<LoadPlan.Reuse> reuse = plan.reuse(source.digest())
                 .filter(found -> found instanceof LoadPlan.Reuse.Whole
                         || job.checks().maxChanged() == null
@@ -84,9 +94,10 @@ final class VersionBuilder {
                 written(product));
         repository.publish(manifest);
         Version.Traits traits = plan.traitsOf(
-                manifest,
-                Origins.content(order, requireNonNull(product.origin().rowSum())),
-                earlier.map(Manifest::version).orElse(null));
+                        manifest,
+                        Origins.content(order, requireNonNull(product.origin().rowSum())),
+                        earlier.map(Manifest::version).orElse(null))
+                .sharing(shared);
         repository.log().commit(state -> addition(state, traits));
         new LoadHistory(repository).add(manifest);
         return new Made(manifest, earlier.isPresent(), source.input());

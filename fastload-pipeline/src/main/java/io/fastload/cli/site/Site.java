@@ -19,7 +19,9 @@ import io.fastload.mr.hadoop.HadoopSettings;
 import io.fastload.mr.hadoop.internal.JavaHome;
 import io.fastload.mr.source.Source;
 import io.fastload.mr.source.hive.HiveServer;
+import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
+import io.fastload.rules.mapping.RuleSpec;
 import io.fastload.rules.type.Schema;
 import io.fastload.sst.Actor;
 import io.fastload.sst.ErrorCode;
@@ -34,9 +36,12 @@ import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.read.VersionReader;
 import io.fastload.sst.repository.Repository;
+import io.fastload.sst.routing.Route;
 import io.fastload.sst.routing.RoutingTable;
 import io.fastload.sst.storage.Storage;
 import io.fastload.sst.storage.internal.BoundedStorage;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -235,6 +240,16 @@ public final class Site {
     }
 
     private SourceContext contextOf(Job job, String stagingName) {
+        RuleSpec.Message message = job.rules().options().message();
+        if (message != null
+                && !job.file().isOnDisk()
+                && settings.console().folders().stream().noneMatch(folder -> isInside(message.file(), folder))) {
+            throw job.file()
+                    .blame(
+                            RuleException.at(
+                                    "value.protobuf",
+                                    "a job in the console takes its descriptor set from a local folder that console.folders allows"));
+        }
         return new SourceContext(
                 hadoop,
                 this::hive,
@@ -242,13 +257,24 @@ public final class Site {
                 job.file().isOnDisk() ? null : settings.console().folders());
     }
 
+    private static boolean isInside(String file, String folder) {
+        try {
+            return new File(file)
+                    .getCanonicalFile()
+                    .toPath()
+                    .startsWith(new File(folder.replaceFirst("^file:", "")).getCanonicalPath());
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     private Reach reach() {
         String site = state().site();
-        return Reach.inParallel(node -> (node.isEmbedded()
-                        ? embeddedAgent().map(AgentMark.Addresses::admin)
-                        : Optional.of(node.admin()))
-                .<NodeApi>map(address -> new AdminClient(address, node.id(), site, settings.adminAccess(node)))
-                .orElseGet(this::openEmbeddedNode));
+        return Reach.inParallel(node -> node.equals(Route.NONE)
+                ? new RepositoryNode(repository(), home)
+                : (node.isEmbedded() ? embeddedAgent().map(AgentMark.Addresses::admin) : Optional.of(node.admin()))
+                        .<NodeApi>map(address -> new AdminClient(address, node.id(), site, settings.adminAccess(node)))
+                        .orElseGet(this::openEmbeddedNode));
     }
 
     private Node openEmbeddedNode() {

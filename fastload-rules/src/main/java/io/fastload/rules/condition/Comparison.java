@@ -10,6 +10,7 @@ import io.fastload.rules.internal.print.Form;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.template.Scope;
+import io.fastload.rules.template.internal.ColumnPath;
 import io.fastload.rules.text.CellParser;
 import io.fastload.rules.text.ValueText;
 import io.fastload.rules.type.Column;
@@ -47,7 +48,9 @@ final class Comparison {
         }
         Function<String, byte[]> ranking = Stream.of(first, second)
                 .filter(Token::isColumn)
-                .flatMap(token -> operands.ranking(scope.use(token.text())).stream())
+                .map(token -> new ColumnPath(token.text(), scope).column())
+                .filter(plain -> plain >= 0)
+                .flatMap(plain -> operands.ranking(plain).stream())
                 .findFirst()
                 .orElse(null);
         Comparator<Cell> ranked = ranking == null ? null : orderBy(ranking, first, second, column);
@@ -90,13 +93,13 @@ final class Comparison {
     }
 
     private static Column columnOf(Token token, Scope scope) {
-        return scope.schema().column(scope.use(token.text()));
+        ColumnPath path = new ColumnPath(token.text(), scope);
+        return new Column(path.name(), path.type());
     }
 
     private static Function<Row, Cell> side(Token token, Column compared, Scope scope) {
         if (token.isColumn()) {
-            int column = scope.use(token.text());
-            return row -> row.cell(column);
+            return new ColumnPath(token.text(), scope)::evaluate;
         }
         Cell literal = literal(token.text(), compared);
         return row -> literal;

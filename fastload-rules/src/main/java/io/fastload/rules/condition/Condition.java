@@ -9,6 +9,7 @@ import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.template.Scope;
+import io.fastload.rules.template.internal.ColumnPath;
 import io.fastload.rules.type.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -140,16 +141,15 @@ public final class Condition {
         if (left.isColumn() && accept("is")) {
             int whenNull = accept("not") ? FALSE : TRUE;
             require("null");
-            int column = scope.use(left.text());
-            return row -> row.cell(column).isNull() ? whenNull : -whenNull;
+            ColumnPath column = new ColumnPath(left.text(), scope);
+            return row -> column.evaluate(row).isNull() ? whenNull : -whenNull;
         }
         for (String operator : OPERATORS.keySet()) {
             if (accept(operator)) {
                 return compare(left, operator, operand());
             }
         }
-        if (left.isColumn()
-                && scope.schema().column(scope.use(left.text())).type().kind() == Kind.BOOLEAN) {
+        if (left.isColumn() && new ColumnPath(left.text(), scope).type().kind() == Kind.BOOLEAN) {
             return compare(left, "==", new Token(Token.Type.WORD, "true"));
         }
         throw expected("one of == != < <= > >= and \"is null\"");

@@ -22,7 +22,7 @@ record Token(Type type, String text) {
 
     private static final Pattern NEXT = Pattern.compile(
             "\\s*+(?:(?<quote>['\"])|`(?<name>(?:[^`]++|``)*+)`|(?<number>[+-]?\\d++(?:\\.\\d++)?(?:[eE][+-]?\\d{1,4})?+(?![\\p{L}\\w-]))"
-                    + "|(?<word>[\\p{L}\\w]++(?:\\.[\\p{L}_][\\p{L}\\w]*+)*+)|(?<symbol>==|!=|<>|<=|>=|[=<>()]))");
+                    + "|(?<word>[\\p{L}\\w]++(?:\\.[\\p{L}\\w]++|\\[[^\\]]*+])*+)|(?<symbol>==|!=|<>|<=|>=|[=<>()]))");
     private static final Pattern CODE_UNIT = Pattern.compile("u\\p{XDigit}{4}");
     private static final Set<String> KEYWORDS = Set.of("and", "or", "not", "is", "null", "true", "false");
 

@@ -6,20 +6,20 @@ import io.fastload.rules.BadRowException;
 import io.fastload.rules.row.ByteBuilder;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
-import io.fastload.rules.template.Template;
+import io.fastload.rules.template.internal.Expression;
 import io.fastload.rules.text.JsonText;
 import io.fastload.rules.type.ColumnType;
 import io.fastload.rules.type.Kind;
 
-/** One compiled field of a {@code json} or {@code hash} value. */
+/** One compiled field of a value that has fields. */
 public final class Field {
     private final String name;
     private final byte[] nameBytes;
     private final byte[] label;
-    private final Template template;
+    private final Expression template;
     private final Kind kind;
 
-    Field(String name, Template template) {
+    Field(String name, Expression template) {
         this.name = name;
         this.nameBytes = name.getBytes(UTF_8);
         this.label = JsonText.label(name);
@@ -49,7 +49,17 @@ public final class Field {
         return template.evaluate(row);
     }
 
-    void appendJson(Row row, ByteBuilder out) {
+    /** Appends an object of some fields. */
+    static void appendJson(Field[] fields, Row row, ByteBuilder out) {
+        out.append('{');
+        for (Field field : fields) {
+            JsonText.separate(out);
+            field.appendJson(row, out);
+        }
+        out.append('}');
+    }
+
+    private void appendJson(Row row, ByteBuilder out) {
         out.append(label);
         Cell cell = evaluate(row);
         try {

@@ -1,5 +1,7 @@
 package io.fastload.rules.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
@@ -9,12 +11,11 @@ import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.template.Scope;
 import io.fastload.rules.template.Template;
-import io.fastload.rules.text.JsonText;
+import io.fastload.rules.template.internal.ColumnPath;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class Rules {
     private final Template text;
     private final Field[] fields;
     private final List<Field> served;
+    private final BiConsumer<Row, ByteBuilder> string;
     private final @Nullable Rank rank;
     private final @Nullable Condition where;
     private final @Nullable Condition deleteWhen;
@@ -46,7 +48,17 @@ public final class Rules {
         indexKeys = spec.indexes().stream()
                 .map(index -> RuleException.in(RuleSpec.settingOf(index), () -> template(index.key(), scope)))
                 .toArray(Template[]::new);
-        fields = compileFields(spec, scope);
+        fields = new FieldCompiler(spec, scope).compile();
+        string = switch (shape) {
+            case JSON, HASH -> (row, out) -> Field.appendJson(fields, row, out);
+            case MSGPACK -> new MessagePackValue(fields)::append;
+            case PROTOBUF ->
+                RuleException.in(
+                        "value.message",
+                        () -> new ProtobufValue(
+                                requireNonNull(spec.options().message()).descriptor(), fields))::append;
+            case TEXT, LIST, SET, ZSET -> text::appendText;
+        };
         RuleSpec.Winner winner = spec.winner();
         rank = winner == null ? null : RuleException.in("duplicates.by", () -> new Rank(winner, scope));
         String condition = spec.where();
@@ -72,6 +84,10 @@ public final class Rules {
     /** The positions in the schema of the columns that the rules read, in ascending order. */
     public int[] columns() {
         return columns.clone();
+    }
+
+    public boolean makesJson() {
+        return shape == RuleSpec.Shape.JSON;
     }
 
     public boolean makesHash() {
@@ -131,18 +147,9 @@ public final class Rules {
         key.appendKey(row, out);
     }
 
-    /** Appends a {@code text} or {@code json} value. */
+    /** Appends a value that clients read with {@code GET}. */
     public void appendString(Row row, ByteBuilder out) {
-        if (shape == RuleSpec.Shape.TEXT) {
-            text.appendText(row, out);
-            return;
-        }
-        out.append('{');
-        for (Field field : fields) {
-            JsonText.separate(out);
-            field.appendJson(row, out);
-        }
-        out.append('}');
+        string.accept(row, out);
     }
 
     /** Appends bytes that are greater for the row that should win its key. With no {@code duplicates} rule there are none. */
@@ -153,7 +160,7 @@ public final class Rules {
     }
 
     /** Refuses {@code key: id} and the like, where a column's name would silently be taken as text. */
-    private static Template template(String text, Scope scope) {
+    static Template template(String text, Scope scope) {
         if (Template.names(text).isEmpty()) {
             Matcher words = WORD.matcher(text);
             while (words.find()) {
@@ -169,34 +176,8 @@ public final class Rules {
     private static List<Field> columnsIn(List<String> templates, Scope scope) {
         return templates.stream()
                 .flatMap(template -> Template.names(template).stream())
-                .map(name -> scope.schema().column(scope.use(name)).name())
+                .map(name -> new ColumnPath(name, scope).name())
                 .distinct()
-                .map(name -> new Field(name, Template.ofColumn(name, scope)))
-                .toList();
-    }
-
-    private static Field[] compileFields(RuleSpec spec, Scope scope) {
-        Map<String, Field> fields = new LinkedHashMap<>();
-        for (int i = 0; i < spec.fields().size(); i++) {
-            RuleSpec.FieldSpec entry = spec.fields().get(i);
-            for (Field field : RuleException.in(spec.settingOfField(i), () -> compile(entry, scope))) {
-                if (fields.put(field.name(), field) != null) {
-                    throw RuleException.at(
-                            spec.settingOfField(i), "the value has two fields called " + Spelling.quote(field.name()));
-                }
-            }
-        }
-        return fields.values().toArray(Field[]::new);
-    }
-
-    /** A field has the name that the job gave it, so the case of a file's header cannot change what clients read. */
-    private static List<Field> compile(RuleSpec.FieldSpec entry, Scope scope) {
-        if (entry.template() != null) {
-            return List.of(new Field(entry.name(), template(entry.template(), scope)));
-        }
-        List<String> names =
-                entry.equals(RuleSpec.FieldSpec.EVERY_COLUMN) ? scope.schema().names() : List.of(entry.name());
-        return names.stream()
                 .map(name -> new Field(name, Template.ofColumn(name, scope)))
                 .toList();
     }

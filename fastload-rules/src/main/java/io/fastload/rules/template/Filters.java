@@ -49,6 +49,8 @@ final class Filters {
             .put("default", new Definition("default:0", Filters::fallback))
             .put("format", new Definition("format:yyyyMMdd", TimeFilters::format))
             .put("shift", new Definition("shift:-1d", TimeFilters::shift))
+            .put("float32le", plain(FloatPacking::float32))
+            .put("float16le", plain(FloatPacking::float16))
             .buildOrThrow();
 
     private Filters() {}

@@ -7,13 +7,14 @@ import io.fastload.rules.RuleException;
 import io.fastload.rules.row.ByteBuilder;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.row.Row;
+import io.fastload.rules.template.internal.Expression;
 import io.fastload.rules.type.ColumnType;
 import io.fastload.rules.type.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Compiled text with {@code ${name|filter:argument}} in it. It has buffers of its own, so it serves one thread. */
-public final class Template {
+public final class Template implements Expression {
     private static final List<ColumnType> SOME_OF_EACH_KIND = List.of(
             ColumnType.STRING,
             ColumnType.BIGINT,
@@ -24,6 +25,7 @@ public final class Template {
             ColumnType.of(Kind.TIMESTAMP),
             ColumnType.of(Kind.BINARY),
             ColumnType.array(ColumnType.STRING),
+            ColumnType.array(ColumnType.of(Kind.FLOAT)),
             ColumnType.map(ColumnType.STRING, ColumnType.STRING));
 
     private final byte[][] literals;
@@ -81,16 +83,19 @@ public final class Template {
     }
 
     /** A placeholder on its own keeps its type. With anything around it, it is a string. */
+    @Override
     public ColumnType type() {
         return alone ? placeholders[0].type() : ColumnType.STRING;
     }
 
     /** The position of the column that it gives unchanged, or -1 if it does more. */
+    @Override
     public int column() {
         return alone ? placeholders[0].plainColumn() : -1;
     }
 
     /** The template's value, which is NULL only when it is one placeholder and that is NULL. */
+    @Override
     public Cell evaluate(Row row) {
         if (alone) {
             return placeholders[0].evaluate(row);

@@ -24,9 +24,9 @@ final class Page {
     static Page of(StoredValue page, boolean scored) {
         return new Page(
                 page.bytes(),
-                page.content() + Integer.BYTES,
+                page.contentStart() + Integer.BYTES,
                 scored,
-                ByteBuffer.wrap(page.bytes()).getInt(page.content()));
+                ByteBuffer.wrap(page.bytes()).getInt(page.contentStart()));
     }
 
     int first() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import io.fastload.rules.row.Cell;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.internal.SystemClock;
@@ -76,6 +77,22 @@ public final class StoredValue {
         content = 1 + (has(EXPIRES) ? Long.BYTES : 0) + (has(DATED) ? Integer.BYTES : 0);
     }
 
+    /** One hash with the fields of several, which lasts as long as the longest. Null if there are none. */
+    public static @Nullable StoredValue joined(List<StoredValue> hashes) {
+        if (hashes.size() < 2) {
+            return hashes.isEmpty() ? null : hashes.get(0);
+        }
+        List<byte[]> printed = hashes.stream().map(StoredValue::bytes).toList();
+        ByteBuffer out = ByteBuffer.allocate(
+                1 + Long.BYTES + printed.stream().mapToInt(each -> each.length).sum());
+        out.put((byte) (HASH | EXPIRES))
+                .putLong(hashes.stream().mapToLong(StoredValue::expiresAt).max().orElseThrow());
+        for (int i = 0; i < hashes.size(); i++) {
+            out.put(printed.get(i), hashes.get(i).content, printed.get(i).length - hashes.get(i).content);
+        }
+        return new StoredValue(Arrays.copyOf(out.array(), out.position()));
+    }
+
     public static boolean isDeleted(byte firstByte) {
         return (firstByte & TYPE) == DELETED;
     }
@@ -103,6 +120,22 @@ public final class StoredValue {
         int at = RowPrinter.putLength(length, out, start);
         System.arraycopy(part, partStart, out, at, length);
         return at + length;
+    }
+
+    /** Points a cell at the name or value that starts somewhere in a hash's {@link #bytes}, and returns where it ends. */
+    public static int readPart(byte[] hash, int start, Cell part) {
+        int at = start;
+        int length = 0;
+        for (int shift = 0; at == start || hash[at - 1] < 0; shift += 7) {
+            length |= (hash[at++] & 0x7F) << shift;
+        }
+        part.set(hash, at, length);
+        return at + length;
+    }
+
+    /** Where its {@link #bytes} go on after its flags' fields. */
+    public int contentStart() {
+        return content;
     }
 
     static byte[] readPart(ByteBuffer in) {
@@ -302,11 +335,6 @@ public final class StoredValue {
         return Lists.partition(parts(), 2).stream()
                 .map(field -> new String(field.get(0), UTF_8) + "=" + new String(field.get(1), UTF_8))
                 .collect(joining(", "));
-    }
-
-    /** Where its flags' fields end. */
-    int content() {
-        return content;
     }
 
     private RowPrinter printer() {

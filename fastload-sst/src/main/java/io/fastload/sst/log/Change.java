@@ -29,9 +29,28 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Change.SetHold.class, name = "hold"),
     @JsonSubTypes.Type(value = Change.Retain.class, name = "retain"),
     @JsonSubTypes.Type(value = Change.Remove.class, name = "remove"),
-    @JsonSubTypes.Type(value = Change.Drop.class, name = "drop")
+    @JsonSubTypes.Type(value = Change.Drop.class, name = "drop"),
+    @JsonSubTypes.Type(value = SinkChange.Choose.class, name = "sinks"),
+    @JsonSubTypes.Type(value = SinkChange.Sending.class, name = "sending"),
+    @JsonSubTypes.Type(value = SinkChange.Sent.class, name = "sent"),
+    @JsonSubTypes.Type(value = SinkChange.Strayed.class, name = "strayed")
 })
-public sealed interface Change {
+public sealed interface Change
+        permits Change.Propose,
+                Change.SetRouting,
+                Change.Add,
+                Change.Refuse,
+                Change.Count,
+                Change.Prepare,
+                Change.Shun,
+                Change.Switch,
+                Change.RollBack,
+                Change.RollBackFullLoad,
+                Change.SetHold,
+                Change.Retain,
+                Change.Remove,
+                Change.Drop,
+                SinkChange {
     /** The highest format of a log entry that this release reads. */
     int NEWEST_FORMAT = 3;
 
@@ -39,7 +58,12 @@ public sealed interface Change {
 
     /** The lowest format that has all these kinds of change. */
     static int formatOf(List<Change> changes) {
-        return changes.stream().anyMatch(RollBackFullLoad.class::isInstance) ? 3 : Json.FORMAT;
+        return changes.stream()
+                        .anyMatch(change -> change instanceof RollBackFullLoad
+                                || change instanceof SinkChange
+                                || (change instanceof Add add && add.traits().sharedFields() != null))
+                ? 3
+                : Json.FORMAT;
     }
 
     /** Nodes start to fetch the slots that this table would give them. */
@@ -66,7 +90,7 @@ public sealed interface Change {
 
         @Override
         public SiteState applyTo(SiteState state) {
-            state.checkClaim(table, keyPattern);
+            state.checkClaim(table, keyPattern, traits.sharedFields());
             traits.indexes().forEach(index -> state.checkClaim(table, index.keyPattern()));
             state.requireStore(traits.store());
             return state.put(state.table(table)

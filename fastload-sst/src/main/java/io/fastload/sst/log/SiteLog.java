@@ -205,7 +205,7 @@ public final class SiteLog {
         try {
             new Head(reader.position(), new String(json, UTF_8), next).saveIn(storage);
             // An earlier release can start from the checkpoint after an entry that it cannot read.
-            if (format > Json.FORMAT
+            if (format > next.format()
                     || next.entries() % CHECKPOINT_EVERY == 0
                     || next.entries() - reader.checkpointed() > 2 * CHECKPOINT_EVERY) {
                 checkpoint(PACKS_A_COMMIT);

@@ -1,16 +1,21 @@
 package io.fastload.sst.log;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.fastload.rules.Spelling;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
+import io.fastload.sst.Json;
 import io.fastload.sst.Store;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
+import io.fastload.sst.internal.NewestFormat;
 import io.fastload.sst.layout.KeyPattern;
 import io.fastload.sst.routing.Route;
 import io.fastload.sst.routing.RoutingTable;
@@ -22,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +37,15 @@ import org.jspecify.annotations.Nullable;
  * @param routing null until the first entry
  * @param proposal the routing table that nodes are fetching files for, if any
  */
+@NewestFormat(Change.NEWEST_FORMAT)
 public record SiteState(
         String site,
         long entries,
         @Nullable RoutingTable routing,
         @Nullable RoutingTable proposal,
         List<TableState> tables) {
+    private static final int FIELDS_SHOWN = 5;
+
     static final SiteState EMPTY = new SiteState("", 0, null, null, List.of());
 
     public SiteState {
@@ -69,19 +78,67 @@ public record SiteState(
 
     /** Refuses keys that another table has, or would have after a switch or a rollback. */
     public void checkClaim(TableName name, KeyPattern keys) {
+        checkClaim(name, keys, null);
+    }
+
+    /**
+     * As {@link #checkClaim(TableName, KeyPattern)}, but tables that share their keys may have the same ones, with other fields.
+     *
+     * @param sharedFields null for keys that are not shared
+     */
+    public void checkClaim(TableName name, KeyPattern keys, @Nullable List<String> sharedFields) {
         for (TableState table : tables) {
-            for (Version version : table.newestFirst()) {
-                Optional<KeyPattern> taken =
-                        version.claims().stream().filter(keys::overlaps).findFirst();
-                if (!table.name().equals(name) && taken.isPresent()) {
-                    throw new FastLoadException(
-                            Fault.USAGE,
-                            name + " cannot have the keys " + keys + ", because table " + table.name() + " has "
-                                    + taken.get()
-                                    + (table.keyPattern().equals(taken.get()) ? "" : " in version " + version.id()));
+            for (Version version : table.name().equals(name) ? List.<Version>of() : table.newestFirst()) {
+                List<String> theirs = version.traits().sharedFields();
+                if (sharedFields != null && theirs != null && keys.equals(version.keyPattern())) {
+                    requireOtherFields(name, sharedFields, table, version);
+                } else {
+                    version.claims().stream().filter(keys::overlaps).findFirst().ifPresent(taken -> {
+                        throw new FastLoadException(
+                                Fault.USAGE,
+                                name + " cannot have the keys " + keys + ", because table " + table.name() + " has "
+                                        + taken
+                                        + (table.keyPattern().equals(taken)
+                                                        && table.sharesKeys() == version.sharesKeys()
+                                                ? ""
+                                                : " in version " + version.id())
+                                        + (sharedFields == null && theirs == null
+                                                ? ""
+                                                : ". Tables share keys only if every kept version of each has share_keys, and the same prefix and suffix"));
+                    });
                 }
             }
         }
+    }
+
+    private static void requireOtherFields(TableName name, List<String> fields, TableState other, Version version) {
+        Set<String> both = Sets.intersection(
+                ImmutableSet.copyOf(fields),
+                ImmutableSet.copyOf(requireNonNull(version.traits().sharedFields())));
+        if (!both.isEmpty()) {
+            throw new FastLoadException(
+                    Fault.USAGE,
+                    name + " cannot have the " + (both.size() == 1 ? "field " : "fields ")
+                            + both.stream()
+                                    .limit(FIELDS_SHOWN)
+                                    .map(Spelling::quote)
+                                    .collect(Collectors.joining(", ")) + (both.size() > FIELDS_SHOWN ? " and more" : "")
+                            + " of the hashes " + version.keyPattern() + ", because table " + other.name() + " has "
+                            + (both.size() == 1 ? "it" : "them")
+                            + (other.isLive(version.id())
+                                    ? ". Rename one, as in {new_name: \"${column}\"}"
+                                    : " in version " + version.id()
+                                            + ", which could be served again. Rename one, or discard that version"));
+        }
+    }
+
+    /** The lowest that a reader must know: release 0.1 would drop sinks and shared fields unnoticed. */
+    public int format() {
+        return tables.stream()
+                        .anyMatch(table -> !table.sinks().list().isEmpty()
+                                || table.versions().stream().anyMatch(Version::sharesKeys))
+                ? Change.NEWEST_FORMAT
+                : Json.FORMAT;
     }
 
     /** A repository's versions are all for one store, since neither can read the other's files. */
@@ -132,7 +189,12 @@ public record SiteState(
 
     SiteState after(LogEntry entry) {
         SiteState changed = with(entry.changes());
-        return new SiteState(entry.site(), entries + 1, changed.routing, changed.proposal, changed.tables);
+        return new SiteState(
+                entry.site(),
+                entries + 1,
+                changed.routing,
+                changed.proposal,
+                changed.tables.stream().map(table -> table.stamped(entry.at())).toList());
     }
 
     SiteState routed(@Nullable RoutingTable current, @Nullable RoutingTable proposed) {

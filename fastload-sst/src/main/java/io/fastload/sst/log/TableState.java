@@ -40,7 +40,8 @@ public record TableState(
         List<VersionId> served,
         @Nullable Hold hold,
         Retention retention,
-        List<String> bad) {
+        List<String> bad,
+        Sinks sinks) {
     private static final int BAD_KEPT = 20;
 
     public record Hold(String by, Instant at, String reason) {}
@@ -54,6 +55,18 @@ public record TableState(
         served = List.copyOf(served);
         retention = requireNonNullElse(retention, Retention.DEFAULT);
         bad = requireNonNullElse(bad, List.of());
+        sinks = requireNonNullElse(sinks, Sinks.NONE);
+    }
+
+    public TableState(
+            TableName name,
+            KeyPattern keyPattern,
+            List<Version> versions,
+            List<VersionId> served,
+            @Nullable Hold hold,
+            Retention retention,
+            List<String> bad) {
+        this(name, keyPattern, versions, served, hold, retention, bad, Sinks.NONE);
     }
 
     static TableState empty(TableName name, KeyPattern keyPattern) {
@@ -79,6 +92,20 @@ public record TableState(
     /** Whether a key is the table's, or that of an index of its live version. */
     public boolean owns(byte[] key) {
         return new Keyspaces(keyPattern, indexes()).encode(key) != null;
+    }
+
+    /** Whether its live version shares its hashes with other tables. */
+    public boolean sharesKeys() {
+        return live().filter(id -> require(id).sharesKeys()).isPresent();
+    }
+
+    /** The fields that any kept version owns in shared hashes. */
+    public List<String> sharedFields() {
+        return versions.stream()
+                .flatMap(version -> Stream.ofNullable(version.traits().sharedFields()))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     /** Where a rollback leads. */
@@ -155,9 +182,11 @@ public record TableState(
                         || bad.contains(version.traits().content()));
     }
 
-    /** The versions that its retention no longer covers. */
+    /** The versions that its retention no longer covers, and that no sink needs. */
     public List<VersionId> surplus(Instant now) {
-        return retention.surplus(this, now);
+        return retention.surplus(this, now).stream()
+                .filter(id -> !sinks.need(id))
+                .toList();
     }
 
     /** The versions whose folders in the repository hold files of those that are kept. */
@@ -259,17 +288,29 @@ public record TableState(
     TableState remove(VersionId id) {
         checkArgument(!isLive(id), "%s is live", id);
         return with(
-                versions.stream().filter(version -> !version.id().equals(id)).toList(),
-                served.stream().filter(other -> !other.equals(id)).toList(),
-                bad);
+                        versions.stream()
+                                .filter(version -> !version.id().equals(id))
+                                .toList(),
+                        served.stream().filter(other -> !other.equals(id)).toList(),
+                        bad)
+                .sendingTo(sinks.map(sink -> sink.versions().contains(id) ? sink.lose() : sink));
     }
 
     TableState holding(@Nullable Hold next) {
-        return new TableState(name, keyPattern, versions, served, next, retention, bad);
+        return new TableState(name, keyPattern, versions, served, next, retention, bad, sinks);
     }
 
     TableState retaining(Retention next) {
-        return new TableState(name, keyPattern, versions, served, hold, next, bad);
+        return new TableState(name, keyPattern, versions, served, hold, next, bad, sinks);
+    }
+
+    TableState sendingTo(Sinks next) {
+        return new TableState(name, keyPattern, versions, served, hold, retention, bad, next);
+    }
+
+    /** Notes when each sink fell behind. */
+    TableState stamped(Instant now) {
+        return sinks.list().isEmpty() ? this : sendingTo(sinks.map(sink -> sink.stamped(live(), now)));
     }
 
     private TableState with(List<Version> kept, List<VersionId> way, List<String> marks) {
@@ -278,6 +319,6 @@ public record TableState(
                 .findFirst()
                 .map(Version::keyPattern)
                 .orElse(keyPattern);
-        return new TableState(name, keys, kept, way, hold, retention, marks);
+        return new TableState(name, keys, kept, way, hold, retention, marks, sinks);
     }
 }

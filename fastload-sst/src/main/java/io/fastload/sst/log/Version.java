@@ -3,6 +3,7 @@ package io.fastload.sst.log;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fastload.sst.Store;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.file.SstFile;
@@ -96,6 +97,7 @@ public record Version(
      * @param content the same for two loads of the same rows and date; empty if unknown
      * @param indexes whose keys it claims too
      * @param load null if release 0.1 made the version
+     * @param sharedFields those that it owns in hashes which other tables may add to; null if its keys are its own
      */
     public record Traits(
             boolean merge,
@@ -105,7 +107,10 @@ public record Version(
             String content,
             List<Index> indexes,
             Store store,
-            @Nullable Load load) {
+            @Nullable Load load,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            List<String> sharedFields) {
         public static final Traits PLAIN = new Traits(false, null, List.of(), null, "");
 
         public Traits {
@@ -133,8 +138,24 @@ public record Version(
             this(merge, base, uses, expiresAt, content, indexes, store, null);
         }
 
+        public Traits(
+                boolean merge,
+                @Nullable VersionId base,
+                List<VersionId> uses,
+                @Nullable Instant expiresAt,
+                String content,
+                List<Index> indexes,
+                Store store,
+                @Nullable Load load) {
+            this(merge, base, uses, expiresAt, content, indexes, store, load, null);
+        }
+
         public Traits madeBy(Load made) {
-            return new Traits(merge, base, uses, expiresAt, content, indexes, store, made);
+            return new Traits(merge, base, uses, expiresAt, content, indexes, store, made, sharedFields);
+        }
+
+        public Traits sharing(@Nullable List<String> fields) {
+            return new Traits(merge, base, uses, expiresAt, content, indexes, store, load, fields);
         }
 
         public static Traits of(Manifest manifest, @Nullable VersionId base, String content) {
@@ -179,6 +200,10 @@ public record Version(
                         Stream.of(requireNonNull(keyPattern)),
                         traits.indexes().stream().map(Index::keyPattern))
                 .toList();
+    }
+
+    public boolean sharesKeys() {
+        return traits.sharedFields() != null;
     }
 
     public boolean isExpired() {

@@ -11,6 +11,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,19 @@ public record SortedRun(
         List<@Nullable Instant> times = new ArrayList<>();
         runs.stream().filter(run -> run.keys() > 0).forEach(run -> times.add(run.expiresAt));
         return times.isEmpty() || times.contains(null) ? null : Collections.max(times);
+    }
+
+    /** How many runs two versions start with alike. */
+    public static int shared(List<SortedRun> one, List<SortedRun> other) {
+        return (int) IntStream.range(0, Math.min(one.size(), other.size()))
+                .takeWhile(run -> one.get(run).files().equals(other.get(run).files()))
+                .count();
+    }
+
+    /** The runs of both after those. */
+    public static Stream<SortedRun> unshared(List<SortedRun> one, List<SortedRun> other) {
+        int shared = shared(one, other);
+        return Stream.concat(one.stream().skip(shared), other.stream().skip(shared));
     }
 
     public static RowSchemas schemasOf(List<SortedRun> runs) {

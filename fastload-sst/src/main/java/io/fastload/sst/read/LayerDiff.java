@@ -11,7 +11,6 @@ import io.fastload.sst.manifest.SortedRun;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,7 @@ final class LayerDiff {
 
     /** Empty if they share no base, or have other indexes. */
     static Optional<LayerDiff> of(Manifest from, Manifest to, TableFiles files) {
-        return shared(from.runs(), to.runs()) > 0 && from.indexList().equals(to.indexList())
+        return SortedRun.shared(from.runs(), to.runs()) > 0 && from.indexList().equals(to.indexList())
                 ? Optional.of(new LayerDiff(from, to, files))
                 : Optional.empty();
     }
@@ -41,7 +40,7 @@ final class LayerDiff {
     @CanIgnoreReturnValue
     KeyChanges run(Consumer<VersionReader.Difference> differences) {
         List<SortedRun> unshared = Stream.concat(
-                        unshared(from.runs(), to.runs()), unshared(indexRuns(from), indexRuns(to)))
+                        SortedRun.unshared(from.runs(), to.runs()), SortedRun.unshared(indexRuns(from), indexRuns(to)))
                 .toList();
         Keyspaces keyspaces = from.keyspaces();
         try (MergedCursor keys = new MergedCursor(unshared, files, KeyRange.ALL);
@@ -67,17 +66,6 @@ final class LayerDiff {
             removedKeys += after == null ? 1 : 0;
             changedKeys += before != null && after != null ? 1 : 0;
         }
-    }
-
-    private static Stream<SortedRun> unshared(List<SortedRun> one, List<SortedRun> other) {
-        int shared = shared(one, other);
-        return Stream.concat(one.stream().skip(shared), other.stream().skip(shared));
-    }
-
-    private static int shared(List<SortedRun> one, List<SortedRun> other) {
-        return (int) IntStream.range(0, Math.min(one.size(), other.size()))
-                .takeWhile(run -> one.get(run).files().equals(other.get(run).files()))
-                .count();
     }
 
     private static List<SortedRun> indexRuns(Manifest manifest) {

@@ -15,6 +15,9 @@ public record Route(
         String admin,
         SlotSet slots,
         @Nullable String replicaOf) {
+    /** The one line of a site that has no nodes. Commands read its versions from the repository. */
+    public static final Route NONE = new Route("none", "", "", SlotSet.ALL, null);
+
     public boolean isEmbedded() {
         return admin.isEmpty();
     }

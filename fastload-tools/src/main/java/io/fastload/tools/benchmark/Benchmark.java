@@ -65,6 +65,7 @@ public final class Benchmark {
                 case "console" ->
                     suites.add(new Pages(launcher, inputs, rounds, Math.max(1, (int) (TABLES * scale)))::run);
                 case "collect" -> suites.add(new Collecting(launcher, inputs, rounds, scale)::run);
+                case "sinks" -> suites.add(new Sinks(launcher, inputs, rounds, scale, Path.of(arguments[6]))::run);
                 case "small" -> suites.add(loading::small);
                 case "throughput" ->
                     suites.addAll(

@@ -100,7 +100,7 @@ public final class JobOperations {
         Job job = Draft.check(call.text("yaml"), site);
         job.applying(() -> {
             try {
-                site.state().checkClaim(job.table(), job.keyPattern());
+                job.requireKeysIn(site.state());
                 return job;
             } catch (FastLoadException e) {
                 throw e.fault() == Fault.USAGE ? RuleException.at("table", e.problem()) : e;

@@ -7,6 +7,7 @@ import io.fastload.cli.config.Job;
 import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.YamlEdits;
 import io.fastload.cli.internal.checks.StoreChecks;
+import io.fastload.cli.internal.sinks.SinkChecks;
 import io.fastload.cli.notify.Alerts;
 import io.fastload.cli.site.Site;
 import io.fastload.rules.RuleException;
@@ -55,6 +56,7 @@ final class Mistakes {
         });
         Alerts.requireKnown(site, job);
         StoreChecks.requireFit(job, site.settings().store());
+        SinkChecks.choices(job, site.settings());
         if (ownSource) {
             // Making a source reaches neither Hive nor a file.
             site.sourceOf(job, "fastload-check").close();

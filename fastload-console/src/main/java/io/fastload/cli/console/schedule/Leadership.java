@@ -46,6 +46,7 @@ public final class Leadership implements AutoCloseable {
     private final JobChanges changes;
     private final Scheduler scheduler;
     private final Dispatcher dispatcher;
+    private final SinkKeeper sinks;
     private final Consumer<String> warnings;
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(daemon("scheduler"));
 
@@ -75,6 +76,7 @@ public final class Leadership implements AutoCloseable {
         this.queue = queue;
         this.warnings = warnings;
         this.jobs = jobs;
+        sinks = new SinkKeeper(site, warnings);
         changes = new JobChanges(site.repository(), jobs, queue);
         election = new Election(site.repository(), Timeouts.step(), Ticker.systemTicker(), this::announce);
         scheduler = new Scheduler(
@@ -102,6 +104,7 @@ public final class Leadership implements AutoCloseable {
 
     @Override
     public void close() {
+        sinks.close();
         if (!clock.isShutdown()) {
             clock.execute(() -> attempt(election::resign, new HashSet<>()));
         }
@@ -122,6 +125,7 @@ public final class Leadership implements AutoCloseable {
                             jobs.recent(), site.repository().clock().instant()),
                     found);
             attempt(() -> dispatcher.tick(site.repository().clock().instant()), found);
+            attempt(sinks::tick, found);
             attempt(this::sweep, found);
         }
         problems.retain(found);

@@ -39,9 +39,13 @@ public record Cluster(
 
     static Cluster of(Site site, SiteState state, List<NodeWatch.Seen> nodes) {
         return new Cluster(
-                nodes.stream().map(seen -> member(seen, state, site)).toList(),
+                nodes.stream()
+                        .filter(seen -> !seen.answer().node().equals(Route.NONE))
+                        .map(seen -> member(seen, state, site))
+                        .toList(),
                 state.live(),
-                site.unappliedRouting(state).orElse(null));
+                site.unappliedRouting(state)
+                        .orElse(site.nodes().areNone() ? "This site has no nodes, and serves only its sinks." : null));
     }
 
     private static Member member(NodeWatch.Seen seen, SiteState state, Site site) {

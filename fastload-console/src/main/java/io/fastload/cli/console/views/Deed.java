@@ -3,7 +3,9 @@ package io.fastload.cli.console.views;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.log.Change;
+import io.fastload.sst.log.SinkChange;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A change in the log, in the words of a table's history. */
@@ -40,6 +42,14 @@ record Deed(TableName table, String action, @Nullable VersionId version, String 
                     done.hold() == null ? "" : done.hold().reason());
         } else if (change instanceof Change.Remove done) {
             return new Deed(done.table(), done.discarded() ? "discard" : "remove", done.version(), "");
+        } else if (change instanceof SinkChange.Choose done) {
+            return new Deed(
+                    done.table(),
+                    "sinks",
+                    null,
+                    done.sinks().isEmpty()
+                            ? "none"
+                            : done.sinks().stream().map(SinkChange.Choice::name).collect(Collectors.joining(", ")));
         } else if (change instanceof Change.Retain done) {
             return new Deed(done.table(), "retain", null, "");
         }

@@ -2,6 +2,7 @@ package io.fastload.cli.console.views;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fastload.cli.internal.sinks.SinkLag;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The loads of every table, for Prometheus. Each value follows from the repository, so a restart or a second console changes none. */
@@ -54,6 +56,11 @@ final class LoadMetrics {
                 Assessment::missedDeadlines);
         metrics.add(
                 "table_unreadable_ratio", "The share of the slots that no node serves", Assessment::unreadableShare);
+        metrics.addOfSinks("sink_lag_seconds", "How long the sink has lacked the live version", SinkLag::lagSeconds);
+        metrics.addOfSinks(
+                "sink_failing",
+                "1 while the sink is behind and its last try failed",
+                sink -> sink.problem() == null ? 0 : 1);
         metrics.all.metricSnapshot(gauge("scheduler_up", "0 while the console that schedules is silent")
                 .dataPoint(GaugeDataPointSnapshot.builder()
                         .value(scheduling ? 1 : 0)
@@ -71,6 +78,19 @@ final class LoadMetrics {
                     .ifPresent(number -> gauge.dataPoint(GaugeDataPointSnapshot.builder()
                             .labels(Labels.of("table", table.summary().table().name()))
                             .value(number.doubleValue())
+                            .build()));
+        }
+        all.metricSnapshot(gauge.build());
+    }
+
+    private void addOfSinks(String name, String help, ToLongFunction<SinkLag> value) {
+        GaugeSnapshot.Builder gauge = gauge(name, help);
+        for (Assessment table : tables) {
+            table.summary()
+                    .sinks()
+                    .forEach(sink -> gauge.dataPoint(GaugeDataPointSnapshot.builder()
+                            .labels(Labels.of("table", table.summary().table().name(), "sink", sink.name()))
+                            .value((double) value.applyAsLong(sink))
                             .build()));
         }
         all.metricSnapshot(gauge.build());

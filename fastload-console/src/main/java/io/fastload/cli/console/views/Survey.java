@@ -13,6 +13,7 @@ import io.fastload.cli.config.Schedule;
 import io.fastload.cli.config.Timetable;
 import io.fastload.cli.console.jobs.Jobs;
 import io.fastload.cli.console.schedule.Position;
+import io.fastload.cli.internal.sinks.SinkLag;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.site.VersionRow;
 import io.fastload.cli.terminal.Units;
@@ -105,6 +106,15 @@ record Survey(
             }
             missed += ofJob;
         }
+        List<SinkLag> sinks = table == null ? List.of() : SinkLag.of(site.repository(), table);
+        sinks.stream()
+                .filter(sink -> sink.problem() != null)
+                .forEach(sink -> findings.add(new Finding(
+                        Health.DEGRADED,
+                        "sink_behind",
+                        "The sink " + sink.label() + " is behind: " + sink.problem(),
+                        "Those who read that sink may get older data, or a mix of versions.",
+                        "The console keeps trying. To try at once, run: fastload sync " + name)));
         if (table != null) {
             findings.addAll(nodes.findings(table));
             findings.addAll(LoadFindings.ofState(table, live));
@@ -132,7 +142,8 @@ record Survey(
                         .orElse(null),
                 own.stream().map(Tables.JobRow::of).toList(),
                 underWay.orElse(null),
-                findings);
+                findings,
+                sinks);
         return new Assessment(
                 summary,
                 loads,

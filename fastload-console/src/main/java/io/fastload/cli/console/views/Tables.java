@@ -13,6 +13,7 @@ import io.fastload.cli.config.Job;
 import io.fastload.cli.console.jobs.Jobs;
 import io.fastload.cli.console.schedule.internal.Heartbeat;
 import io.fastload.cli.console.views.internal.LoadTrend;
+import io.fastload.cli.internal.sinks.SinkLag;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.site.VersionRow;
 import io.fastload.cli.terminal.Units;
@@ -109,7 +110,8 @@ public final class Tables {
             @Nullable RunRow lastRun,
             List<JobRow> jobs,
             @Nullable RunRow underWay,
-            List<Finding> findings) {
+            List<Finding> findings,
+            List<SinkLag> sinks) {
         public Summary(
                 TableName table,
                 String health,
@@ -118,7 +120,7 @@ public final class Tables {
                 @Nullable Long dataAgeSeconds,
                 @Nullable RunRow lastRun,
                 List<JobRow> jobs) {
-            this(table, health, late, live, dataAgeSeconds, lastRun, jobs, null, List.of());
+            this(table, health, late, live, dataAgeSeconds, lastRun, jobs, null, List.of(), List.of());
         }
     }
 

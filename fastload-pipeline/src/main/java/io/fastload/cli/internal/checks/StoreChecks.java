@@ -29,6 +29,12 @@ public final class StoreChecks {
         if (!job.rules().indexes().isEmpty()) {
             require(store, Capability.INDEXES, job, "indexes");
         }
+        if (job.rules().options().sharesKeys()) {
+            require(store, Capability.SHARED_KEYS, job, "share_keys");
+        }
+        if (!job.sinks().isEmpty()) {
+            require(store, Capability.SINKS, job, "sinks");
+        }
         if (!job.merges()) {
             require(store, Capability.REPLACE, job, "mode");
         }

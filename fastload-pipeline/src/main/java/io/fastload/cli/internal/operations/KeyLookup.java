@@ -66,7 +66,14 @@ public record KeyLookup(byte[] key, StoredValue value, int most) {
                                                                                 + Spelling.quote(each.keyPattern()
                                                                                         .suffix())))
                                                         .collect(joining(", ")))));
-        return site.nodes().get(table.name(), VersionNames.live(table), key, members);
+        List<TableState> sharers = tables.stream()
+                .filter(each -> each.sharesKeys() && each.owns(key))
+                .toList();
+        return Optional.ofNullable(StoredValue.joined((sharers.isEmpty() ? List.of(table) : sharers)
+                .stream()
+                        .flatMap(owner ->
+                                site.nodes().get(owner.name(), VersionNames.live(owner), key, members).stream())
+                        .toList()));
     }
 
     /** A version's name tells its table, whose prefix may have been another then. */

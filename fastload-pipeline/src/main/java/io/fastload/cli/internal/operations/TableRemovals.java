@@ -1,5 +1,6 @@
 package io.fastload.cli.internal.operations;
 
+import io.fastload.cli.internal.sinks.SinkLag;
 import io.fastload.cli.site.Site;
 import io.fastload.ingest.rollout.Upkeep;
 import io.fastload.sst.FastLoadException;
@@ -42,6 +43,10 @@ public record TableRemovals(Site site, Consumer<String> warnings) {
 
     public void drop(TableName table) throws IOException {
         Repository repository = site.repository();
+        List<SinkLag> sinks = site.state()
+                .table(table)
+                .map(known -> SinkLag.of(repository, known))
+                .orElse(List.of());
         try (Closeable lock = repository.lock(table)) {
             try {
                 new Upkeep(site.rollout(warnings)).drop(table);
@@ -49,6 +54,9 @@ public record TableRemovals(Site site, Consumer<String> warnings) {
                 // The drop stands even if a node has yet to follow it.
                 if (site.state().table(table).isEmpty()) {
                     new LoadHistory(repository).forget(table);
+                    repository.storage().delete("sinks/" + table);
+                    sinks.forEach(sink -> warnings.accept("The sink " + sink.label() + " keeps what it has of " + table
+                            + ". Remove that there, if it is no longer wanted."));
                 }
             }
             repository.sweep(table);

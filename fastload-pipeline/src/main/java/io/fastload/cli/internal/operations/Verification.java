@@ -30,7 +30,7 @@ public record Verification(TableName table, boolean ok, List<Copy> copies) {
         for (Version version : table.newestFirst()) {
             copies.add(new Copy(
                     version.id(), "repository", true, inRepository(site.repository(), table.name(), version.id())));
-            if (version.stage().isOnNodes()) {
+            if (version.stage().isOnNodes() && !site.nodes().areNone()) {
                 copies.addAll(onNodes(site.nodes(), table, version.id()));
             }
         }

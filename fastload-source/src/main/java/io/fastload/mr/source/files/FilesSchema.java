@@ -13,6 +13,7 @@ import io.fastload.mr.source.text.TextFormat;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.mapping.RuleSpec;
+import io.fastload.rules.template.internal.ColumnPath;
 import io.fastload.rules.text.CellParser;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.ColumnType;
@@ -21,6 +22,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Works out the columns of some files, from the job's settings and from the files themselves. */
@@ -41,7 +43,14 @@ final class FilesSchema {
 
     /** The columns that the rules name and no folder gives, folded. */
     List<String> named() {
-        return rules.namedColumns().stream()
+        Schema declared = new Schema(spec.declared());
+        return Stream.concat(
+                        rules.namedColumns().stream()
+                                .map(path -> ColumnPath.starts(path)
+                                        .filter(start -> declared.indexOf(start) >= 0)
+                                        .findFirst()
+                                        .orElse(path)),
+                        rules.optionalColumns().stream())
                 .map(Column::fold)
                 .distinct()
                 .filter(name -> folders.indexOf(name) < 0)
@@ -117,7 +126,10 @@ final class FilesSchema {
             return new TextSchema(files, json.spellings(), configuration).of(json, rules);
         }
         Schema declared = new Schema(spec.declared());
-        Set<String> named = rules.namedColumns().stream().map(Column::fold).collect(toSet());
+        Set<String> named = Stream.concat(
+                        rules.namedColumns().stream().flatMap(ColumnPath::starts), rules.optionalColumns().stream())
+                .map(Column::fold)
+                .collect(toSet());
         Predicate<String> needed =
                 name -> declared.indexOf(name) < 0 && (rules.takesEveryColumn() || named.contains(Column.fold(name)));
         CommonSchema common = new CommonSchema(files, needed.or(name -> named.isEmpty()), configuration);

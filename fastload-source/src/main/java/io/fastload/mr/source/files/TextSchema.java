@@ -123,6 +123,7 @@ final class TextSchema {
                 rules.shape(),
                 rules.text(),
                 rules.fields().stream()
+                        .flatMap(RuleSpec.FieldSpec::leaves)
                         .filter(field -> field.template() != null)
                         .toList(),
                 rules.winner(),

@@ -41,9 +41,9 @@ public record RowSchema(int id, Shape shape, List<TypedField> fields) {
         fields = List.copyOf(fields);
     }
 
-    /** Empty for rules whose values have no fields. */
+    /** Empty for rules whose values are neither a hash nor JSON. */
     public static Optional<RowSchema> of(Rules rules) {
-        if (rules.fields().isEmpty()) {
+        if (rules.fields().isEmpty() || !(rules.makesHash() || rules.makesJson())) {
             return Optional.empty();
         }
         Shape shape = rules.makesHash() ? Shape.HASH : Shape.JSON;

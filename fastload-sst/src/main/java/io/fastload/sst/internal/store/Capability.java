@@ -7,6 +7,13 @@ public enum Capability {
     /** A load can replace the whole table. */
     REPLACE,
     INDEXES,
+
+    /** Several tables can each own some fields of the same hashes. */
+    SHARED_KEYS,
+
+    /** What goes live can also be sent elsewhere. */
+    SINKS,
+
     SORTED_SETS,
     /** FastLoad knows every key of the table, and not only those of one load. */
     WHOLE_TABLE,

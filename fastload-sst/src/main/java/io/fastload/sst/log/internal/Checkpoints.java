@@ -64,7 +64,7 @@ public final class Checkpoints {
     }
 
     public void save(SiteState state) throws IOException {
-        storage.replace(pathOf(state.entries()), Json.writeStored(state));
+        storage.replace(pathOf(state.entries()), Json.writeStored(state, state.format()));
         for (long old : Iterables.skip(Lists.reverse(numbers()), KEPT)) {
             storage.delete(pathOf(old));
         }

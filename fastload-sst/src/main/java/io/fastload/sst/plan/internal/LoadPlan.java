@@ -113,6 +113,31 @@ public final class LoadPlan {
                         && (load.merge() || !load.has(LoadRequest.Option.NO_SWITCH)));
     }
 
+    /**
+     * The fields that the version will own in shared hashes, which for a load that keeps earlier keys include theirs.
+     *
+     * @param own the load's, or null if it shares no keys
+     */
+    public @Nullable List<String> sharedFields(@Nullable List<String> own) {
+        Optional<Version> under = load.merge() || !kept().isEmpty() ? parent : Optional.empty();
+        if (under.filter(version -> version.sharesKeys() != (own != null)).isPresent()) {
+            throw new FastLoadException(
+                    Fault.USAGE,
+                    load.table() + " was loaded " + (own == null ? "with" : "without")
+                            + " share_keys, and this load would keep "
+                            + (load.merge() ? "its keys" : "its newer merges")
+                            + ". Only a full load that replaces them all can change that setting");
+        }
+        return own == null
+                ? null
+                : Stream.concat(
+                                own.stream(),
+                                under.map(version -> version.traits().sharedFields()).stream()
+                                        .flatMap(List::stream))
+                        .distinct()
+                        .toList();
+    }
+
     public LoadRequest request() {
         return load;
     }

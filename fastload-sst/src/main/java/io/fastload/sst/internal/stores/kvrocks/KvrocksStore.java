@@ -29,6 +29,9 @@ public final class KvrocksStore implements StoreType {
                     case REPLACE ->
                         "Kvrocks cannot replace a table, since a load goes into its live DB and removes no other keys. Write mode: merge";
                     case INDEXES -> "Kvrocks takes no indexes, since online writes would leave them wrong";
+                    case SHARED_KEYS ->
+                        "share_keys cannot go with Kvrocks, where a load replaces each of its hashes whole";
+                    case SINKS -> "sinks cannot go with Kvrocks, where FastLoad knows only the keys of its own load";
                     case SORTED_SETS ->
                         "FastLoad loads strings, hashes, lists and sets into Kvrocks, and no sorted sets";
                     case WHOLE_TABLE ->

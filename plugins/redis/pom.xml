@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.fastload</groupId>
+    <artifactId>fastload</artifactId>
+    <version>0.2.0</version>
+    <relativePath>../..</relativePath>
+  </parent>
+  <artifactId>fastload-sink-redis</artifactId>
+  <description>A sink that writes a table's keys to Redis, Valkey or Redis Cluster</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-sst</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+    </dependency>
+  </dependencies>
+</project>
