@@ -16,6 +16,8 @@ import io.fastload.sst.internal.sink.SinkAccess;
 import io.fastload.sst.read.TableFiles;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -33,6 +35,9 @@ public final class SendJob extends Mapper<LongWritable, Text, NullWritable, Null
     private static final String PLAN = "sending.json";
     private static final Text SECRET = new Text("fastload.sink");
 
+    /** By the senders' tokens. The local runner starts a job's tasks before it hands over its secrets. */
+    private static final Map<String, SinkAccess> IN_THIS_PROCESS = new ConcurrentHashMap<>();
+
     static Delivery run(Sending sending, SinkAccess access, JobSetup setup, Progress progress)
             throws IOException, InterruptedException {
         Job job = setup.job();
@@ -40,6 +45,7 @@ public final class SendJob extends Mapper<LongWritable, Text, NullWritable, Null
         Path folder = new Path(sending.folder());
         FileSystem files = folder.getFileSystem(job.getConfiguration());
         try {
+            IN_THIS_PROCESS.put(sending.shipment().fence().token(), access);
             work.write(PLAN, sending);
             try (OutputStream tasks = files.create(work.path("tasks"))) {
                 tasks.write(IntStream.range(0, sending.spans().size())
@@ -60,6 +66,7 @@ public final class SendJob extends Mapper<LongWritable, Text, NullWritable, Null
             }
             return all;
         } finally {
+            IN_THIS_PROCESS.remove(sending.shipment().fence().token());
             files.delete(folder, true);
         }
     }
@@ -69,8 +76,11 @@ public final class SendJob extends Mapper<LongWritable, Text, NullWritable, Null
         TaskFailure.noting(context, () -> {
             int task = Integer.parseInt(line.toString());
             WorkFolder work = new WorkFolder(context.getConfiguration());
-            SinkAccess access = Json.read(context.getCredentials().getSecretKey(SECRET), SinkAccess.class);
             Sending sending = work.read(PLAN, Sending.class);
+            SinkAccess access = IN_THIS_PROCESS.get(sending.shipment().fence().token());
+            access = access != null
+                    ? access
+                    : Json.read(context.getCredentials().getSecretKey(SECRET), SinkAccess.class);
             TableFiles files = new HadoopContext(context)
                     .filesOf(sending.repository(), sending.shipment().fence().table());
             work.write(
