@@ -2,7 +2,6 @@ package io.fastload.mr.internal.engines.mapreduce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
 import io.fastload.mr.hadoop.JobSetup;
 import io.fastload.mr.hadoop.JobWatch;
 import io.fastload.mr.hadoop.Progress;
@@ -62,7 +61,7 @@ public final class SendJob extends Mapper<LongWritable, Text, NullWritable, Null
             new JobWatch(setup, 1, progress).run();
             Delivery all = Delivery.NONE;
             for (int task = 0; task < sending.spans().size(); task++) {
-                all = all.plus(work.read(Iterables.get(work.list(noteOf(task)), 0), Delivery.class));
+                all = all.plus(work.read(work.list(noteOf(task)).get(0), Delivery.class));
             }
             return all;
         } finally {

@@ -32,7 +32,6 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.security.scram.ScramLoginModule;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.orc.Writer;
 
 /** One topic, which it makes compacted if there is none. */
 final class KafkaSink implements Sink {

@@ -11,7 +11,6 @@ import io.fastload.sst.layout.KeyLayout;
 import io.fastload.sst.layout.KeyPattern;
 import java.io.IOException;
 import java.util.List;
-import org.apache.orc.Writer;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.orc.Writer;
 
 /** The job's index is an alias. A whole load fills a new index, which then takes the alias in one step. */
 final class SearchSink implements Sink {
