@@ -23,9 +23,20 @@ public record Fence(TableName table, String sink, VersionId version, String toke
     public void require(SiteLog log) {
         if (!holds(log.read())) {
             log.commit(this::leave);
-            throw new FastLoadException(
-                    ErrorCode.TABLE_BUSY, "version " + version + " was rolled back, or another sender took over");
+            throw lost();
         }
+    }
+
+    /** As {@link #require}, for one who has sent nothing yet, and so must not disturb the next sender. */
+    public void requireAtStart(SiteLog log) {
+        if (!holds(log.read())) {
+            throw lost();
+        }
+    }
+
+    private FastLoadException lost() {
+        return new FastLoadException(
+                ErrorCode.TABLE_BUSY, "version " + version + " was rolled back, or another sender took over");
     }
 
     /** What a sender that stops early must commit. */

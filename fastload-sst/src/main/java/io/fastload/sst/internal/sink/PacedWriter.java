@@ -3,6 +3,7 @@ package io.fastload.sst.internal.sink;
 import com.google.common.util.concurrent.RateLimiter;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.layout.StoredValue;
+import io.fastload.sst.log.SiteLog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
@@ -72,7 +73,12 @@ final class PacedWriter implements Outstanding.Keys, Closeable {
         if (Thread.currentThread().isInterrupted()) {
             throw FastLoadException.interrupted();
         }
-        fence.require(share.files().repository().log());
+        SiteLog log = share.files().repository().log();
+        if (written + removed == 0) {
+            fence.requireAtStart(log);
+        } else {
+            fence.require(log);
+        }
         share.heartbeat().run();
         nextLook = System.nanoTime() + BETWEEN_LOOKS;
     }

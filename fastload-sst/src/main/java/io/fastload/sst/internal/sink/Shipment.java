@@ -33,7 +33,7 @@ public record Shipment(
         try (Sink sink = settings.type().open(settings, share.access(), table);
                 SortedKeys found = new SortedKeys(share.files().scratch())) {
             sink.list(found);
-            fence.require(share.files().repository().log());
+
             try (PacedWriter writer = new PacedWriter(sink, this, share);
                     Outstanding.Lookup live = outstanding(share.files()).lookup()) {
                 found.forEach((key, present) -> {
