@@ -21,6 +21,7 @@ import io.fastload.ingest.NodeApi;
 import io.fastload.ingest.rollout.Nodes;
 import io.fastload.mr.hadoop.ClusterProbe;
 import io.fastload.mr.source.hive.HiveSource;
+import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.Parallel;
@@ -33,6 +34,7 @@ import io.fastload.sst.internal.sink.SinkTable;
 import io.fastload.sst.internal.sink.SinkType;
 import io.fastload.sst.internal.store.Capability;
 import io.fastload.sst.internal.stores.Stores;
+import io.fastload.sst.log.SinkState;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
 import io.fastload.sst.log.internal.LogRepair;
@@ -97,7 +99,9 @@ final class DoctorCommand implements Command {
             check("job", () -> tryJob(call));
         }
         site.settings().sinks().forEach((name, sink) -> check("sink " + name, () -> describe(sink)));
+
         check("routing", () -> {
+            requireNoneUnknown(site);
             if (site.nodes().areNone()) {
                 return "the site has no nodes";
             }
@@ -181,6 +185,18 @@ final class DoctorCommand implements Command {
         return TrialLoad.run(call.site(), new Stages(call.terminal()));
     }
 
+    private static void requireNoneUnknown(Site site) {
+        for (TableState table : site.state().tables()) {
+            for (SinkState sink : table.sinks().list()) {
+                if (!site.settings().sinks().containsKey(sink.name())) {
+                    throw new FastLoadException(
+                            ErrorCode.WRONG_SITE,
+                            table.name() + " is sent to the sink " + sink.name() + ", which the site file lacks");
+                }
+            }
+        }
+    }
+
     /** It signs in and asks for a place that no table has. */
     private static String describe(SiteSettings.SiteSink sink) throws IOException {
         SinkType type = sink.settings().type();
@@ -194,7 +210,7 @@ final class DoctorCommand implements Command {
         try (Sink server = type.open(sink.settings(), sink.access().get(), probe)) {
             server.holder();
         } catch (IOException e) {
-            throw FastLoadException.wrap(Fault.UNAVAILABLE, sink.settings().address(), e);
+            throw new FastLoadException(Fault.UNAVAILABLE, FastLoadException.describe(e), e);
         }
         return sink.settings().address() + " answers";
     }

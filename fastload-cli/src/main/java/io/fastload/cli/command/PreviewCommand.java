@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.internal.checks.StoreChecks;
+import io.fastload.cli.internal.sinks.SinkChecks;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.EntryJson;
 import io.fastload.cli.terminal.Grid;
@@ -44,6 +45,7 @@ final class PreviewCommand implements Command {
         int count = call.number("n", 1, MOST_ROWS).orElse(10);
         Site site = call.site();
         StoreChecks.requireFit(job, site.settings().store());
+        SinkChecks.choices(job, call.site().settings());
         Preview preview;
         try (Source source = site.sourceOf(job, "fastload-preview-" + UUID.randomUUID())) {
             preview = job.applying(() -> Preview.of(source, job.rules(), job.keyPattern(), count, site.hadoop()));

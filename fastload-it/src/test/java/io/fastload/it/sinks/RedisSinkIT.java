@@ -130,4 +130,34 @@ class RedisSinkIT {
                     .containsOnly("2");
         }
     }
+
+    @Test
+    void aSinkThatComesBackLosesTheKeysThatWentMeanwhileAndNoOthers() {
+        HostAndPort cache = Servers.redis(user);
+        String site = "nodes: none\nsinks: {cache: {redis: \"redis://" + cache + "/%d\"}}";
+        user.useSite(site.formatted(0));
+        try (Jedis redis = new Jedis(cache)) {
+            redis.set("session", "kept");
+            start("t", "{text: \"${v}\"}", "1,1\n", "prefix: ''").finish().exits(2, "needs a prefix or a suffix");
+            start("t", "{text: \"${v}\"}", rows(4, id -> id + ",1"), "")
+                    .finish()
+                    .succeeds();
+            user.write("t.csv", "id,v\n0,1\n1,1\n2,1\n");
+            user.write("t.yaml", "{table: t, source: {files: t.csv}, key: '${id}', value: {text: '${v}'}}");
+            user.run("submit", "t.yaml").exits(0, "will no longer be sent there");
+            start("t", "{text: \"${v}\"}", rows(3, id -> id + ",2"), "")
+                    .finish()
+                    .succeeds();
+            assertThat(redis.keys("*")).containsExactlyInAnyOrder("session", "t:0", "t:1", "t:2");
+
+            user.useSite(site.formatted(6));
+            start("t", "{text: \"${v}\"}", rows(2, id -> id + ",2"), "")
+                    .finish()
+                    .succeeds();
+            user.useSite(site.formatted(0));
+            user.run("sync", "t").succeeds();
+
+            assertThat(redis.keys("*")).containsExactlyInAnyOrder("session", "t:0", "t:1");
+        }
+    }
 }

@@ -160,6 +160,8 @@ class SinksIT {
         user.write("t.csv", "id,n,name,gone\n" + "7".repeat(600) + ",1,a,0\n");
         user.write("t.yaml", job("merge"));
         user.run("submit", "t.yaml").exits(0, "The sink search of t is behind: it rejected 1 key", "\"t:777");
+        user.write("t.yaml", job("replace").replace("twice", "_id"));
+        user.run("submit", "t.yaml").exits(2, "keeps the name \"_id\" for itself");
         user.write("t.yaml", job("merge") + "ttl: 1d");
         user.run("submit", "t.yaml").exits(2, "keys with a ttl cannot go to the sink changes");
     }

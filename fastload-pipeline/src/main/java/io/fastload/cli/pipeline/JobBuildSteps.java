@@ -21,6 +21,7 @@ import io.fastload.mr.reduce.Report;
 import io.fastload.mr.source.Demand;
 import io.fastload.mr.source.Input;
 import io.fastload.mr.source.Source;
+import io.fastload.rules.mapping.Field;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.Json;
@@ -118,6 +119,12 @@ final class JobBuildSteps implements BuildSteps {
             return job.applying(() -> new Demand(job.rules(), Map.of(), false).satisfy(source, input -> {
                 if (firstDigest == null) {
                     job.requireFit(input.schema());
+                    SinkChecks.requireFit(
+                            job,
+                            site.settings(),
+                            input.compile(job.rules()).fields().stream()
+                                    .map(Field::name)
+                                    .toList());
                     job.warnings(input).forEach(warning -> progress.note("Warning: " + warning));
                 }
                 if (firstDigest == null || input.exportReason() != null) {

@@ -8,6 +8,10 @@ public record KeyPattern(String prefix, String suffix) {
         return new KeyPattern(table + ":", "");
     }
 
+    public boolean isEveryKey() {
+        return prefix.isEmpty() && suffix.isEmpty();
+    }
+
     /** Whether some key could belong to both. */
     public boolean overlaps(KeyPattern other) {
         return (prefix.startsWith(other.prefix) || other.prefix.startsWith(prefix))

@@ -9,7 +9,11 @@ import java.util.function.UnaryOperator;
 
 /** The changes that concern a table's sinks. */
 public sealed interface SinkChange extends Change {
-    record Choice(String name, String place) {}
+    record Choice(String name, String place) {
+        boolean is(SinkState sink) {
+            return name.equals(sink.name()) && place.equals(sink.place());
+        }
+    }
 
     /** Sets which sinks a table has. One that stays in its place keeps its position. */
     record Choose(TableName table, List<Choice> sinks, List<String> webhooks) implements SinkChange {
@@ -20,15 +24,7 @@ public sealed interface SinkChange extends Change {
         }
 
         public Sinks from(Sinks before) {
-            return sinks.isEmpty()
-                    ? Sinks.NONE
-                    : new Sinks(
-                            sinks.stream()
-                                    .map(choice -> before.named(choice.name())
-                                            .filter(sink -> sink.place().equals(choice.place()))
-                                            .orElse(SinkState.empty(choice.name(), choice.place())))
-                                    .toList(),
-                            webhooks);
+            return before.choose(sinks, webhooks);
         }
 
         /** A topic or an index equals one table. */

@@ -38,6 +38,11 @@ public record TableRemovals(Site site, Consumer<String> warnings) {
             }
         }
         new Upkeep(site.rollout(warnings)).discard(table.name(), chosen);
+        table.sinks().list().stream()
+                .filter(sink ->
+                        chosen.stream().anyMatch(version -> sink.versions().contains(version.id())))
+                .forEach(sink -> warnings.accept("The sink " + sink.name()
+                        + " needed a discarded version to tell what it lacks, so it will be resynced in full."));
         return chosen.stream().map(Version::id).toList();
     }
 

@@ -95,7 +95,8 @@ final class Sender {
     Delivery run(boolean full) throws IOException, InterruptedException {
         SinkType type = sink.settings().type();
         if (SinkTable.expires(live) && !type.has(SinkType.Feature.EXPIRY)) {
-            throw new FastLoadException(Fault.USAGE, SinkChecks.noExpiry(sink.settings()));
+            throw new FastLoadException(
+                    Fault.USAGE, SinkChecks.noExpiry(sink.settings()) + ". Load the table without ttl");
         }
         SinkAccess access = sink.access().get();
         try (Sink server = type.open(sink.settings(), access, SinkTable.of(state, live, before.place(), footprint))) {
@@ -117,6 +118,10 @@ final class Sender {
     }
 
     private SinkChange.Trust trust(String holder) {
+        if (!holder.isEmpty() && !before.holder().isEmpty() && !holder.equals(before.holder())) {
+            // It may be a server that had the table once before.
+            return SinkChange.Trust.NOTHING;
+        }
         boolean alike = before.versions().stream()
                 .allMatch(id -> Outstanding.areAlike(table.require(id), table.require(live.version())));
         return alike && !holder.isEmpty() && holder.equals(before.holder())

@@ -58,6 +58,22 @@ public final class SinkChecks {
         }
     }
 
+    /** What depends on the source's columns. */
+    public static void requireFit(Job job, SiteSettings site, List<String> fields) {
+        for (Job.SinkUse use : job.sinks()) {
+            try {
+                Optional.ofNullable(site.sinks().get(use.name()))
+                        .ifPresent(sink -> sink.settings().type().checkFields(fields));
+            } catch (IllegalArgumentException e) {
+                throw job.file()
+                        .blame(RuleException.at(
+                                use.setting(),
+                                "the sink " + use.name() + " cannot take the table: " + e.getMessage()
+                                        + ". Rename the field"));
+            }
+        }
+    }
+
     static String noExpiry(SinkSettings sink) {
         return "keys with a ttl cannot go to the sink " + sink.name() + ", since " + sink.kind()
                 + " would keep them after they have expired";
@@ -78,6 +94,12 @@ public final class SinkChecks {
                         + type.placeSetting().map(only -> "only " + only).orElse("no settings") + " in a job, and not "
                         + Spelling.quote(setting));
             }
+        }
+        if (type.placeSetting().isEmpty() && job.keyPattern().isEveryKey()) {
+            throw RuleException.at(
+                    "prefix",
+                    "the sink " + use.name()
+                            + " needs a prefix or a suffix, by which to tell the table's keys from those of other programs");
         }
         if (job.ttl() != null && !type.has(SinkType.Feature.EXPIRY)) {
             throw RuleException.at("ttl", noExpiry(sink.settings()));

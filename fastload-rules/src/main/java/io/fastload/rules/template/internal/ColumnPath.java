@@ -1,6 +1,7 @@
 package io.fastload.rules.template.internal;
 
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.row.Cell;
@@ -101,6 +102,11 @@ public final class ColumnPath implements Expression {
                             + ". If it holds JSON, declare its type in source.columns, as in \"home struct<lat:double,lon:double>\"");
         }
         if (outer.kind() == Kind.MAP) {
+            if (outer.child(0).kind().isInteger()
+                    && !String.valueOf(Longs.tryParse(part)).equals(part)) {
+                throw new RuleException(
+                        Spelling.quote(where) + " is " + outer + ", so it has no key " + Spelling.quote(part));
+            }
             steps.add((nested, out) -> Parts.under(part, outer.child(1), nested, out));
             return outer.child(1);
         }

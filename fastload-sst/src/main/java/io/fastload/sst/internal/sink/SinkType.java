@@ -44,6 +44,9 @@ public interface SinkType {
      */
     String place(Optional<String> named, TableName table);
 
+    /** @throws IllegalArgumentException if it cannot hold values with fields of these names */
+    default void checkFields(List<String> names) {}
+
     Sink open(SinkSettings settings, SinkAccess access, SinkTable table) throws IOException;
 
     /** By each of their names. */

@@ -62,7 +62,10 @@ record RedisSink(Primaries servers, String address, SinkTable table) implements 
         List<KeyLayout> foreign =
                 table.territory().foreign().stream().map(KeyLayout::new).toList();
         for (Connection server : servers.all()) {
-            for (KeyPattern own : table.territory().own()) {
+            // With no prefix and no suffix, nothing tells the table's keys from those of other programs.
+            for (KeyPattern own : table.territory().own().stream()
+                    .filter(pattern -> !pattern.isEveryKey())
+                    .toList()) {
                 ScanParams wanted = new ScanParams()
                         .match(GLOB.escape(own.prefix()) + "*" + GLOB.escape(own.suffix()))
                         .count(SCANNED_AT_ONCE);

@@ -47,6 +47,12 @@ final class SearchSink implements Sink {
             throw new IOException("there is an index called " + alias
                     + ", and FastLoad needs that name for an alias. Delete the index, or choose another name");
         }
+        for (Map.Entry<String, JsonNode> index : behind) {
+            if (!markOf(index.getValue()).has("fastload_alias")) {
+                throw new IOException("the alias " + alias + " leads to " + index.getKey()
+                        + ", which FastLoad did not make. Remove the alias, or choose another name");
+            }
+        }
         return behind.stream()
                 .filter(index -> behind.size() == 1 && markOf(index.getValue()).equals(Json.tree(mark)))
                 .map(Map.Entry::getKey)
