@@ -33,6 +33,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <hive.version>4.0.1</hive.version>
     <zookeeper.version>3.8.6</zookeeper.version>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -636,6 +637,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Runs only the tests that would take mvn verify past 25 minutes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <groups>long</groups>
+        <excludedGroups/>
+      </properties>
     </profile>
   </profiles>
 </project>

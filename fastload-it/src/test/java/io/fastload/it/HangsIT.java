@@ -21,11 +21,13 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.Jedis;
 
 /** Processes that are stopped, files that never answer, and limits of the system. */
+@Tag("long")
 class HangsIT {
     @RegisterExtension
     final User user = new User();

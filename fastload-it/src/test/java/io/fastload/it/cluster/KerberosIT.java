@@ -36,6 +36,7 @@ import org.apache.kerby.kerberos.kerb.client.KrbClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +46,7 @@ import redis.clients.jedis.Jedis;
 
 /** HDFS, YARN and Hive that all demand Kerberos. */
 @ResourceLock("the Hadoop login")
+@Tag("long")
 class KerberosIT {
     private static final String REALM = "@EXAMPLE.COM";
     /** The daemons go by this user's name, since their containers run as this user. */

@@ -26,9 +26,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("long")
 class SchedulerIT {
     /** Half a day from now, so that no run falls due during a test. */
     private static final ZonedDateTime LAST_DUE =

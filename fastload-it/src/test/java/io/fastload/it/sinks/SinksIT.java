@@ -17,16 +17,15 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 import redis.clients.jedis.Jedis;
 
 /** One table in Kafka, OpenSearch and Redis, through random loads, merges and rollbacks, and the death of senders and servers. */
-@EnabledIfEnvironmentVariable(
-        named = "FASTLOAD_SINK_TESTS",
-        matches = ".+",
-        disabledReason = "it downloads Kafka and OpenSearch, and takes minutes")
+@Tag("long")
+@Isolated("its servers need the processors, or they pass for dead")
 class SinksIT {
     private static final int KEYS = 1500;
 
