@@ -80,7 +80,7 @@ class SharedKeysIT {
             assertThat(Stream.of("p:1", "p:9").map(redis::hgetAll))
                     .containsExactly(Map.of("rating", "4.5"), Map.of("online", "kept"));
 
-            submit("homes", "id,city,zip\n2,Lima,16\n3,Oslo,1\n", "ttl: 6s").succeeds();
+            submit("homes", "id,city,zip\n2,Lima,16\n3,Oslo,1\n", "ttl: 20s").succeeds();
             await().atMost(Running.PATIENCE)
                     .untilAsserted(() -> assertThat(List.of(node, redis))
                             .allSatisfy(
