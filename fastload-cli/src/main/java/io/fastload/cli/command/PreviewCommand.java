@@ -45,7 +45,7 @@ final class PreviewCommand implements Command {
         int count = call.number("n", 1, MOST_ROWS).orElse(10);
         Site site = call.site();
         StoreChecks.requireFit(job, site.settings().store());
-        SinkChecks.choices(job, call.site().settings());
+        SinkChecks.choices(job, site.settings());
         Preview preview;
         try (Source source = site.sourceOf(job, "fastload-preview-" + UUID.randomUUID())) {
             preview = job.applying(() -> Preview.of(source, job.rules(), job.keyPattern(), count, site.hadoop()));

@@ -53,21 +53,15 @@ public final class Switches {
     @CanIgnoreReturnValue
     public TableState land(
             TableName name, VersionId id, boolean wait, @Nullable Retention retention, LongConsumer check) {
-        return landWith(wait ? Set.of(LoadRequest.Option.NO_SWITCH) : Set.of(), name, id, retention, check);
+        return landWith(
+                wait ? Set.of(LoadRequest.Option.NO_SWITCH) : Set.of(), name, id, retention, check, state -> List.of());
     }
 
-    /** As {@link #land}, with all of a load's options. */
-    @CanIgnoreReturnValue
-    public TableState landWith(
-            Set<LoadRequest.Option> options,
-            TableName name,
-            VersionId id,
-            @Nullable Retention retention,
-            LongConsumer check) {
-        return landWith(options, name, id, retention, check, state -> List.of());
-    }
-
-    /** @param besides gives other changes for the same commit */
+    /**
+     * As {@link #land}, with all of a load's options.
+     *
+     * @param besides gives other changes for the same commit
+     */
     @CanIgnoreReturnValue
     public TableState landWith(
             Set<LoadRequest.Option> options,

@@ -119,7 +119,7 @@ final class JobBuildSteps implements BuildSteps {
             return job.applying(() -> new Demand(job.rules(), Map.of(), false).satisfy(source, input -> {
                 if (firstDigest == null) {
                     job.requireFit(input.schema());
-                    SinkChecks.requireFit(
+                    SinkChecks.requireFields(
                             job,
                             site.settings(),
                             input.compile(job.rules()).fields().stream()

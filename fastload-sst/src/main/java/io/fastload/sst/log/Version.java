@@ -135,19 +135,7 @@ public record Version(
                 String content,
                 List<Index> indexes,
                 Store store) {
-            this(merge, base, uses, expiresAt, content, indexes, store, null);
-        }
-
-        public Traits(
-                boolean merge,
-                @Nullable VersionId base,
-                List<VersionId> uses,
-                @Nullable Instant expiresAt,
-                String content,
-                List<Index> indexes,
-                Store store,
-                @Nullable Load load) {
-            this(merge, base, uses, expiresAt, content, indexes, store, load, null);
+            this(merge, base, uses, expiresAt, content, indexes, store, null, null);
         }
 
         public Traits madeBy(Load made) {

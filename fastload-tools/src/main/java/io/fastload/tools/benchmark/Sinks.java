@@ -10,7 +10,6 @@ import io.fastload.tools.benchmark.data.Workload;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +27,7 @@ import java.util.stream.Stream;
 record Sinks(Path launcher, Path home, int rounds, double scale, Path servers) {
     private static final int ROWS = 1_000_000;
 
-    /** Indexing is a hundred times as slow as the others. */
+    /** Fewer, since a search server takes keys several times as slowly. */
     private static final int SEARCHED_ROWS = 100_000;
 
     private static final int BULK_DOCUMENTS = 3000;
@@ -48,7 +47,7 @@ record Sinks(Path launcher, Path home, int rounds, double scale, Path servers) {
     }
 
     private void redis(FeatureTable table) throws IOException, InterruptedException {
-        int port = freePort();
+        int port = Server.freePort();
         write(
                 "commands",
                 table,
@@ -68,7 +67,7 @@ record Sinks(Path launcher, Path home, int rounds, double scale, Path servers) {
     }
 
     private void kafka(FeatureTable table) throws IOException, InterruptedException {
-        int port = freePort();
+        int port = Server.freePort();
         write("records", table, row -> keyOf(row) + "\t" + new String(Json.write(table.hash(row)), UTF_8) + "\n");
         String tool =
                 "java -cp \"$FASTLOAD_SERVERS/kafka/lib/*\" org.apache.kafka.tools.%s --bootstrap-server 127.0.0.1:"
@@ -88,7 +87,7 @@ record Sinks(Path launcher, Path home, int rounds, double scale, Path servers) {
     }
 
     private void search(FeatureTable table) throws IOException, InterruptedException {
-        int port = freePort();
+        int port = Server.freePort();
         write("documents", table, row -> "{\"index\":{\"_id\":\"" + keyOf(row) + "\"}}\n" + table.json(row) + "\n");
         shell("split -l " + 2 * BULK_DOCUMENTS + " documents bulk-");
         String curl = "curl -fsS --noproxy '*' -H 'Content-Type: application/json' 'http://127.0.0.1:" + port + "/%s'";
@@ -189,7 +188,7 @@ record Sinks(Path launcher, Path home, int rounds, double scale, Path servers) {
                 name,
                 folder.toString(),
                 String.valueOf(port),
-                String.valueOf(freePort()));
+                String.valueOf(Server.freePort()));
     }
 
     @CanIgnoreReturnValue
@@ -229,12 +228,6 @@ record Sinks(Path launcher, Path home, int rounds, double scale, Path servers) {
             return socket.isConnected();
         } catch (IOException e) {
             return false;
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 }

@@ -8,6 +8,7 @@ import io.fastload.cli.console.http.Call;
 import io.fastload.cli.console.http.Operation;
 import io.fastload.cli.console.http.Refusal;
 import io.fastload.cli.console.jobs.Jobs;
+import io.fastload.cli.console.schedule.RunQueue;
 import io.fastload.cli.internal.operations.TableRemovals;
 import io.fastload.cli.internal.operations.TableSwitches;
 import io.fastload.cli.internal.operations.VersionNames;
@@ -129,14 +130,14 @@ record TableChanges(Site site) {
     private static Object drop(Call call, Site own, TableState table, Consumer<String> warnings) throws IOException {
         new TableRemovals(own, warnings).drop(table.name());
         new Jobs(own.repository()).returnsOf(table.name()).forEach(warnings);
-        own.repository().runs().queue().names().stream()
-                .flatMap(id -> own.repository().runs().queue().readIfSound(id).stream())
-                .filter(ticket -> ticket.table().equals(table.name()))
-                .forEach(ticket -> {
-                    own.repository().runs().cancel(ticket.id(), call.by() + ", who dropped the table");
-                    warnings.accept("The run " + ticket.id() + " of the job " + ticket.job()
-                            + " is cancelled, since it would have brought " + table.name() + " back.");
-                });
+        new RunQueue(own.repository())
+                .all().stream()
+                        .filter(ticket -> ticket.table().equals(table.name()))
+                        .forEach(ticket -> {
+                            own.repository().runs().cancel(ticket.id(), call.by() + ", who dropped the table");
+                            warnings.accept("The run " + ticket.id() + " of the job " + ticket.job()
+                                    + " is cancelled, since it would have brought " + table.name() + " back.");
+                        });
         return new Dropped(table.name(), true);
     }
 

@@ -58,8 +58,8 @@ public final class SinkChecks {
         }
     }
 
-    /** What depends on the source's columns. */
-    public static void requireFit(Job job, SiteSettings site, List<String> fields) {
+    /** Refuses fields whose names a sink cannot hold. They are known only once the source is planned. */
+    public static void requireFields(Job job, SiteSettings site, List<String> fields) {
         for (Job.SinkUse use : job.sinks()) {
             try {
                 Optional.ofNullable(site.sinks().get(use.name()))

@@ -31,12 +31,12 @@ public final class Parts {
 
     private Parts() {}
 
-    /** JSON that was read with {@code types: infer} may be either, whatever its type says. */
+    /** It goes by the text, because {@code types: infer} gives arrays and objects the same type. */
     public static boolean isArray(Cell nested) {
         return nested.array()[nested.start()] == '[';
     }
 
-    /** Whether it is such JSON, whose parts have no declared types. */
+    /** Whether it is JSON that was read with {@code types: infer}, whose parts have no declared types. */
     public static boolean isUntyped(ColumnType type) {
         return type.kind() == Kind.STRUCT && type.children().isEmpty();
     }

@@ -41,7 +41,7 @@ final class PacedWriter implements Outstanding.Keys, Closeable {
             writer.flush();
             limiter.acquire();
         }
-        agrees();
+        lookIfDue();
         if (value == null) {
             writer.remove(key);
             removed++;
@@ -53,6 +53,10 @@ final class PacedWriter implements Outstanding.Keys, Closeable {
 
     @Override
     public void agrees() {
+        lookIfDue();
+    }
+
+    private void lookIfDue() {
         if (System.nanoTime() - nextLook >= 0) {
             look();
         }

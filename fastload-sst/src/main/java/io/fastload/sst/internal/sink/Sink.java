@@ -29,7 +29,7 @@ public interface Sink extends Closeable {
         void found(byte[] key, boolean present) throws IOException;
     }
 
-    /** A name for what holds the table now, which changes if that is replaced. Empty if nothing could take a mere difference. */
+    /** A name for what holds the table now, which changes if that is replaced. Empty if it is missing, empty or laid out for other fields, so that every key must be sent. */
     @CanIgnoreReturnValue
     String holder() throws IOException;
 

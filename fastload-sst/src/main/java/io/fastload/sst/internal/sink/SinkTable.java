@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  *
  * @param shape the job's kind of value, in lower case
  * @param fields those of its values
- * @param expires whether any of its keys may
+ * @param expires whether any of its keys has a ttl
  */
 public record SinkTable(
         String place,

@@ -34,7 +34,7 @@ public final class ValueJson {
         out.append(value.isHash() ? '}' : ']');
     }
 
-    public void appendText(byte[] bytes, ByteBuilder out) {
+    private void appendText(byte[] bytes, ByteBuilder out) {
         cell.set(bytes);
         appendCell(out);
     }

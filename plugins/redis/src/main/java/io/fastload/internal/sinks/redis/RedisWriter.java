@@ -26,7 +26,7 @@ import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Turns keys into small transactions, and pipelines those, one batch while it fills the next. */
 final class RedisWriter implements Sink.Writer {
-    /** So that a transaction holds up the server's other clients for about a millisecond. */
+    /** Few, because the server's other clients wait while a transaction runs. */
     private static final int COMMANDS_A_TRANSACTION = 64;
 
     private static final int BATCH_BYTES = 1 << 20;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Bytes;
+import io.fastload.rules.internal.print.Digits;
 import io.fastload.rules.row.ByteBuilder;
 import io.fastload.rules.row.Cell;
 import io.fastload.rules.text.JsonText;
@@ -37,8 +38,6 @@ final class Documents {
 
     /** Kept in the document, and not searched. */
     private static final Map<String, Object> STORED = ImmutableMap.of("type", "object", "enabled", false);
-
-    private static final int LONG_DIGITS = 18;
 
     private final SinkTable table;
     private final Map<ByteBuffer, Kind> kinds = new HashMap<>();
@@ -117,7 +116,7 @@ final class Documents {
         return !value.isEmpty();
     }
 
-    /** Two types are FastLoad's own, of {@code types: infer}. A struct whose type cannot be read back is taken as plain JSON. */
+    /** {@code types: infer} makes the type "number", which Hive lacks. Any other type that Hive lacks is stored and not searched. */
     private static ColumnType typeOf(Origin.Field field) {
         return field.type().equals("number") ? ColumnType.of(Kind.DOUBLE) : TypeParser.hiveType(field.type());
     }
@@ -136,7 +135,8 @@ final class Documents {
             // NaN and the infinities stay in the document, and cannot be searched for.
             case FLOAT, DOUBLE ->
                 ImmutableMap.of("type", Ascii.toLowerCase(type.kind().name()), "ignore_malformed", true);
-            case DECIMAL -> Map.of("type", type.scale() == 0 && type.precision() <= LONG_DIGITS ? "long" : "double");
+            case DECIMAL ->
+                Map.of("type", type.scale() == 0 && type.precision() <= Digits.LONG_DIGITS ? "long" : "double");
             case STRING, VARCHAR, CHAR -> TEXT;
             case BINARY -> Map.of("type", "binary");
             case DATE -> ImmutableMap.of("type", "date", "format", "uuuu-MM-dd");
