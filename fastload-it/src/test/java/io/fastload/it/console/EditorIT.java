@@ -87,7 +87,7 @@ class EditorIT {
         browser.setOffline(true);
         browser.paste(job.replace("hash: [v]", "text: \"${v}\""));
         browser.sees(".callout.warn", "Your changes are kept");
-        assertThat(browser.count("fieldset:disabled")).isPositive();
+        browser.sees("fieldset:disabled", "Key");
         browser.setOffline(false);
         browser.seesIn("Template", "${v}");
         browser.seesIn("Cron", "");
