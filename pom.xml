@@ -19,6 +19,9 @@
     <module>plugins/kafka</module>
     <module>plugins/search</module>
     <module>plugins/redis</module>
+    <module>plugins/s3</module>
+    <module>plugins/spark</module>
+    <module>plugins/lake</module>
     <module>fastload-pipeline</module>
     <module>fastload-console</module>
     <module>fastload-compat</module>
@@ -32,6 +35,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <hadoop.version>3.5.0</hadoop.version>
     <hive.version>4.0.1</hive.version>
+    <aws.version>2.59.7</aws.version>
+    <delta.version>4.4.1</delta.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <spark.version>4.1.1</spark.version>
     <zookeeper.version>3.8.6</zookeeper.version>
     <excludedGroups>long</excludedGroups>
   </properties>
@@ -340,7 +347,7 @@
       <dependency>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro</artifactId>
-        <version>1.11.5</version>
+        <version>1.12.2</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>

@@ -50,6 +50,24 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-storage-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-engine-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-source-lake</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For its XML schemas. -->
     <dependency>
       <groupId>org.apache.oozie</groupId>

@@ -15,6 +15,16 @@
   <dependencies>
     <dependency>
       <groupId>io.fastload</groupId>
+      <artifactId>fastload-mr</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fastload</groupId>
+      <artifactId>fastload-storage-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fastload</groupId>
       <artifactId>fastload-collect</artifactId>
     </dependency>
     <dependency>
@@ -83,7 +93,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql-api_2.13</artifactId>
-      <version>4.1.1</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
@@ -92,7 +102,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
-      <version>4.1.1</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
@@ -101,7 +111,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-common-utils_2.13</artifactId>
-      <version>4.1.1</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
@@ -110,7 +120,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-common-utils-java_2.13</artifactId>
-      <version>4.1.1</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>

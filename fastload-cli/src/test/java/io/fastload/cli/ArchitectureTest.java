@@ -83,6 +83,7 @@ class ArchitectureTest {
                 "engines.mapreduce",
                 "sources.hive",
                 "sources.files",
+                "sources.lake",
                 "agents.builtin",
                 "agents.kvrocks")) {
             noClasses()

@@ -62,7 +62,7 @@ export function previewCard(draft, signal, { dataTime, onColumns, onProblem, onL
     const body = { yaml: draft.yaml, ...time };
     onLook({ time, dated: !date.hidden });
     if (draft.trouble) return;
-    if (!source.hive && !source.query && !source.files)
+    if (!["hive", "query", "files", "iceberg", "delta"].some((kind) => source[kind]))
       return hint("Choose a source, and its first keys and values show here.");
     result.ariaBusy = "true";
     try {

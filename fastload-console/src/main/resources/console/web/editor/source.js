@@ -3,7 +3,13 @@ import { fill, h } from "../lib/dom.js";
 import { card, field, select } from "../lib/parts.js";
 import { options, owning, radios, side, text } from "./fields.js";
 
-const KINDS = { hive: "Hive table", query: "Hive query", files: "Files" };
+const KINDS = {
+  hive: "Hive table",
+  query: "Hive query",
+  files: "Files",
+  iceberg: "Iceberg table",
+  delta: "Delta table",
+};
 const FORMATS = ["csv", "jsonl", "orc", "parquet", "avro", "text"];
 const DATE = /^(19|20)\d\d([-/]?)(0[1-9]|1[0-2])\2[0-3]\d/;
 const variable = (name) => `\${${name}}`;
@@ -11,7 +17,7 @@ const variable = (name) => `\${${name}}`;
 /** Calls chosen with a table's name when one is picked. */
 export function sourceCard(draft, chosen) {
   const part = h("div", { class: "stack" });
-  const draw = (kind) => part.replaceChildren(...{ hive, query, files }[kind](draft, chosen));
+  const draw = (kind) => part.replaceChildren(...({ hive, query, files }[kind] ?? lake)(draft, chosen, kind));
   let kind =
     Object.keys(KINDS).find((each) => draft.get("source", each) !== undefined) ?? (session.hive ? "hive" : "files");
   draw(kind);
@@ -106,6 +112,40 @@ function hive(draft, chosen) {
   listTables();
   listPartitions(false);
   return [side(field("Database", databases), owning(["source.hive"], field("Table", tables))), trouble, partitions];
+}
+
+function lake(draft, chosen, kind) {
+  const partitions = h("div", { class: "stack" });
+  const drawPartitions = () =>
+    partitions.replaceChildren(
+      side(
+        Object.keys(draft.get("source", "partition") ?? {}).map((name) =>
+          text(draft, ["source", "partition", name], `Partition ${name}`, {
+            class: "mono",
+            suggestions: ["latest", variable("date"), variable("hour")],
+          }),
+        ),
+      ),
+    );
+  const addPartition = ({ target }) => {
+    if (target.value.trim()) draft.set(["source", "partition", target.value.trim()], "latest");
+    target.value = "";
+    drawPartitions();
+  };
+  drawPartitions();
+  return [
+    text(draft, ["source", kind], "Name or folder", {
+      class: "mono",
+      onchange: ({ target }) => chosen(target.value.match(/(\w+)\/*$/)?.[1] ?? ""),
+      suggestions: session.folders.map((folder) => `${folder}/`),
+      hint: "Such as catalog.database.table, or a folder that console.folders allows.",
+    }),
+    partitions,
+    side(
+      field("Choose by a partition column", h("input", { class: "mono", onchange: addPartition })),
+      text(draft, ["source", "snapshot"], "Snapshot (optional)", { class: "mono", hint: "Empty for the current one." }),
+    ),
+  ];
 }
 
 function query(draft) {

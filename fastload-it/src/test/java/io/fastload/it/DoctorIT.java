@@ -45,7 +45,10 @@ class DoctorIT {
     void aFileSystemWithNoConnectorIsTheUsersToMend() {
         Jobs.write(user, 1, "a");
 
-        user.run("submit", Jobs.FILE, "-Dfs.defaultFS=s3a://bucket").exits(2, "S3AFileSystem", "FASTLOAD_CLASSPATH");
+        user.run("submit", Jobs.FILE, "-Dfs.defaultFS=abfs://box@127.0.0.1")
+                .exits(2, "AzureBlobFileSystem", "FASTLOAD_CLASSPATH");
+        user.run("submit", Jobs.FILE, "-Dfs.defaultFS=s3a://bucket")
+                .exits(2, "does not know how to reach s3a://bucket");
     }
 
     private static String node(String id, String slots) {

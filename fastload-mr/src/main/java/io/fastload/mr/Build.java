@@ -29,6 +29,7 @@ import io.fastload.sst.plan.internal.Comparison;
 import io.fastload.sst.plan.internal.DifferencePlan;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -138,7 +139,7 @@ public final class Build {
                     new Built.Runs(table.runs(), List.of(), written(first, table, sharing)));
         }
         Comparison indexes = table.wholeBecause() == null ? sharing.plan.indexes() : null;
-        Input handedOver = HandoverFormat.inputIn(folder, configuration);
+        Input handedOver = HandoverFormat.inputIn(folder, Set.copyOf(first.handovers())::contains, configuration);
         Report second = engine.run(
                 handedOver,
                 recipe.next().get(),

@@ -19,7 +19,7 @@ import io.fastload.cli.terminal.Stages;
 import io.fastload.cli.terminal.Units;
 import io.fastload.ingest.NodeApi;
 import io.fastload.ingest.rollout.Nodes;
-import io.fastload.mr.hadoop.ClusterProbe;
+import io.fastload.mr.internal.engines.Engines;
 import io.fastload.mr.source.hive.HiveSource;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
@@ -87,7 +87,7 @@ final class DoctorCommand implements Command {
         check("versions", () -> describeVersions(site.repository()));
         check(
                 "hadoop",
-                () -> ClusterProbe.describe(site.hadoop(), site.repository().location()));
+                () -> Engines.of(site.hadoop()).describe(site.repository().location()));
         check("hive", () -> {
             if (site.settings().hive() == null) {
                 return "not in the site file, so only files can be loaded";

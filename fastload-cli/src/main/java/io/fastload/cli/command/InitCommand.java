@@ -3,6 +3,7 @@ package io.fastload.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fastload.cli.config.JobDraft;
+import io.fastload.cli.site.Site;
 import io.fastload.mr.source.DetourException;
 import io.fastload.mr.source.files.FilesDraft;
 import io.fastload.mr.source.hive.HiveCatalog;
@@ -45,16 +46,7 @@ final class InitCommand implements Command {
         String name = call.argument(0);
         String job;
         try {
-            job = HIVE_NAME.matcher(name).matches() && !Files.exists(Path.of(name))
-                    ? JobDraft.forHive(
-                            name,
-                            HiveSource.outline(name, call.site().hive()),
-                            new HiveCatalog(call.site().hive()).partitions(name))
-                    : draftForFiles(
-                            name.matches("[a-zA-Z][\\w+.-]*:/.*")
-                                    ? name
-                                    : "file:" + Path.of(name).toAbsolutePath().normalize(),
-                            call);
+            job = draft(name, call);
         } catch (RuleException e) {
             throw new FastLoadException(Fault.USAGE, e.problem());
         } catch (DetourException e) {
@@ -77,6 +69,21 @@ final class InitCommand implements Command {
                 List.of(
                         "Wrote " + output.get() + ". Check its key, then:",
                         "  " + call.suggest("preview", output.get())));
+    }
+
+    private static String draft(String name, Invocation call) {
+        Site site = call.site();
+        boolean isUri = name.matches("[a-zA-Z][\\w+.-]*:/.*");
+        boolean isName = !name.contains("/") && !Files.exists(Path.of(name));
+        if (isName && HIVE_NAME.matcher(name).matches()) {
+            return JobDraft.forHive(
+                    name,
+                    HiveSource.outline(name, site.hive(), site.hadoop()),
+                    new HiveCatalog(site.hive()).partitions(name));
+        }
+        String location =
+                isUri ? name : "file:" + Path.of(name).toAbsolutePath().normalize();
+        return site.draftOfLake(isName ? name : location).orElseGet(() -> draftForFiles(location, call));
     }
 
     private static String draftForFiles(String location, Invocation call) {

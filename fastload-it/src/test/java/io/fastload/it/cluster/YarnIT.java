@@ -1,5 +1,6 @@
 package io.fastload.it.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,13 +10,20 @@ import io.fastload.it.harness.Faults;
 import io.fastload.it.harness.Hadoop;
 import io.fastload.it.harness.Jobs;
 import io.fastload.it.harness.Running;
+import io.fastload.it.harness.S3;
+import io.fastload.it.harness.S3Front;
 import io.fastload.it.harness.Servers;
 import io.fastload.it.harness.User;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobCounter;
@@ -25,6 +33,7 @@ import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,6 +133,42 @@ class YarnIT {
                 .isTrue();
         api.call(200, "DELETE", "/tables/t", null);
         api.health("t", "empty");
+    }
+
+    @Test
+    @Tag("long")
+    void tasksReadAndWriteS3WithNoRenameOfDataAndNoKeyInTheirSettings() throws Exception {
+        try (S3Front front = new S3Front(S3.start(user));
+                FileSystem lake =
+                        FileSystem.get(URI.create("s3a://lake"), front.s3().hadoop())) {
+            user.useSite("repository: s3a://lake/site\n" + front.s3().siteSection());
+            String job = Files.readString(user.folder().resolve(Jobs.FILE)).replace("t.csv", "\"s3a://lake/in\"");
+            for (String label : List.of("a", "b")) {
+                Jobs.write(user, 2000, label);
+                user.write(Jobs.FILE, job);
+                try (OutputStream out = lake.create(new org.apache.hadoop.fs.Path("/in/t.csv"))) {
+                    Files.copy(user.folder().resolve("t.csv"), out);
+                }
+                // The second load's tasks read the first one's files.
+                JsonNode summary =
+                        user.submit(Jobs.FILE, "-Dmapreduce.framework.name=" + (label.equals("a") ? "local" : "yarn"));
+                assertThat(lake.listStatus(new org.apache.hadoop.fs.Path(
+                                "/site/tables/t/" + summary.path("version").asText())))
+                        .hasSize(summary.path("files").asInt() + 1);
+            }
+            Jobs.assertWhole(user, 2000, "b");
+            assertThat(front.requests)
+                    .noneMatch(request -> request.contains(".sst") && request.contains("copy-source"));
+            String settings = new Cluster(hadoop.configuration())
+                    .getJob(TypeConverter.fromYarn(hadoop.latestApplication().getApplicationId()))
+                    .getJobFile();
+            try (InputStream in = hadoop.files().open(new org.apache.hadoop.fs.Path(settings))) {
+                assertThat(new String(in.readAllBytes(), UTF_8))
+                        .contains(front.s3().endpoint())
+                        .doesNotContain(
+                                front.s3().keys().secret(), front.s3().keys().access());
+            }
+        }
     }
 
     @Test

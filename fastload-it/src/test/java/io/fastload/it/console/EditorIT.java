@@ -59,6 +59,11 @@ class EditorIT {
         browser.sees("[data-editor]", "0 4 29 2 *", "Asia/Shanghai", "retries: 4");
 
         browser.tick("Hive query");
+        browser.tick("Iceberg table");
+        browser.type("Name or folder", "lake.dw.t");
+        browser.type("Choose by a partition column", "dt\n");
+        browser.seesIn("Partition dt", "latest");
+        browser.sees("[data-editor]", "iceberg: lake.dw.t", "dt: latest");
         browser.tick("Files");
         browser.seesIn("File, folder or glob", user.folder() + "/in/${date}.csv");
         browser.tick("List");

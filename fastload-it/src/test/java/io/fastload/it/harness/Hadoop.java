@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -27,7 +28,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 /** Real HDFS and YARN. Containers have Hadoop's jars and an old Guava, and get all else from the job. */
 public final class Hadoop implements AutoCloseable {
     private static final Pattern NOT_HADOOPS = Pattern.compile(
-            "(fastload|rocksdb|orc-|parquet|hive|fastcsv|jackson-datatype|jspecify|guava|aircompressor|threeten|joda|protobuf-java).*");
+            "(fastload|hadoop-aws|s3-|sdk-core|rocksdb|orc-|parquet|hive|fastcsv|jackson-datatype|jspecify|guava|aircompressor|threeten|joda|protobuf-java).*");
 
     private final Path folder;
     private final MiniDFSCluster hdfs;
@@ -37,6 +38,9 @@ public final class Hadoop implements AutoCloseable {
         this.folder = folder;
         String jvm = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC " + settings.getOrDefault("test.java.options", "");
         String loopback = Loopback.install();
+        // The history server has FastLoad's Avro here, which reads only the classes that it is told to trust.
+        ClassSecurityValidator.setGlobal(type ->
+                type.getName().startsWith("org.apache.hadoop.") || ClassSecurityValidator.DEFAULT.isTrusted(type));
         Configuration configuration = new YarnConfiguration();
         properties("""
                 dfs.replication=1

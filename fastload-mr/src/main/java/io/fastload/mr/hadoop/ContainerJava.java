@@ -1,5 +1,6 @@
 package io.fastload.mr.hadoop;
 
+import io.fastload.mr.hadoop.internal.Choices;
 import io.fastload.mr.hadoop.internal.JavaHome;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -27,9 +28,9 @@ final class ContainerJava {
             return;
         }
         for (String variables : List.of(MRJobConfig.MR_AM_ENV, MRJobConfig.MAP_ENV, MRJobConfig.REDUCE_ENV)) {
-            if (!(HadoopSettings.isFromUser(job, variables) && hasJavaHome(job, variables))) {
+            if (!(Choices.isFromUser(job, variables) && hasJavaHome(job, variables))) {
                 // This form leaves the cluster's other variables as they are.
-                HadoopSettings.choose(job, variables + ".JAVA_HOME", home);
+                Choices.choose(job, variables + ".JAVA_HOME", home);
             }
         }
         // Hadoop would join the administrator's value and this one with a colon.

@@ -1,16 +1,13 @@
 package io.fastload.mr.hadoop;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import java.io.File;
+import io.fastload.mr.hadoop.internal.Choices;
+import io.fastload.mr.hadoop.internal.Libraries;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -19,25 +16,13 @@ import org.apache.hadoop.util.ApplicationClassLoader;
 
 /** The jars that a job takes to the cluster, and the class loaders that they go in. */
 final class JobJars {
-    /** Hadoop itself must be the cluster's. Its connectors, such as hadoop-aws, are not among these. */
-    private static final Pattern HADOOP =
-            Pattern.compile("hadoop-(annotations|auth|client|common|hdfs|mapreduce|yarn)-.*");
-
-    /** Those of FastLoad's own libraries that no task calls. */
-    private static final Pattern UNUSED = Pattern.compile(
-            "(hadoop-shaded|jetty|websocket|jersey|hk2|kerb|netty|vertx|cron-utils|json-schema|itu-|chart\\.js|ace-builds|diff-|curator|zookeeper|jline|nimbus|bcprov|dnsjava|guice|snakeyaml|jakarta|javassist|aopalliance|osgi|http(client|core)|metrics|prometheus|libthrift|libfb303|commons-(cli|math3|net)|jackson-(jaxrs|module)|"
-                    + "fastload-(cli|compat|console|ingest|pipeline)|hive-(jdbc|service|standalone|shims)).*");
-
-    /** Those that only the tasks which send to a sink call. */
-    private static final Pattern OF_SINKS = Pattern.compile("(fastload-sink|kafka-clients|jedis|redis-authx)-.*");
-
     private final List<Path> classPath;
     private final Set<Path> addedEntries;
 
     /** @param added the part of the class path that the user added, whose entries may end in "*" */
     JobJars(String classPath, String added) {
-        this.classPath = entries(classPath).toList();
-        addedEntries = entries(added).collect(toSet());
+        this.classPath = Libraries.entriesOf(classPath);
+        addedEntries = Set.copyOf(Libraries.entriesOf(added));
     }
 
     static JobJars ofThisProcess() {
@@ -46,29 +31,38 @@ final class JobJars {
     }
 
     void shipWith(Configuration job) {
+        shipWith(job, Set.of());
+    }
+
+    /** @param connectors those that the job's paths need */
+    void shipWith(Configuration job, Set<Libraries> connectors) {
         List<String> shipped = new ArrayList<>(job.getStringCollection("tmpjars"));
         List<String> added = new ArrayList<>(List.of("."));
         Set<String> names = new HashSet<>();
         for (Path jar : classPath) {
             String name = String.valueOf(jar.getFileName());
-            boolean wanted = isAdded(jar)
-                    || !(UNUSED.matcher(name).matches()
-                            || OF_SINKS.matcher(name).matches());
+            Libraries kind = Libraries.of(jar);
+            boolean connector = isAdded(jar) || connectors.contains(kind);
+            // Hadoop itself must be the cluster's.
             // A container has them all in one folder, so of two with one name it gets the first.
-            if (name.endsWith(".jar") && !HADOOP.matcher(name).matches() && wanted && names.add(name)) {
+            if (name.endsWith(".jar")
+                    && kind != Libraries.HADOOP
+                    && (connector || kind == Libraries.EVERY_TASK)
+                    && names.add(name)) {
 
                 shipped.add(entryOf(jar));
-                if (isAdded(jar)) {
+                if (connector) {
                     added.add(name);
                 }
             }
         }
         job.set("tmpjars", String.join(",", shipped));
-        HadoopSettings.choose(job, MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
-        HadoopSettings.choose(
+        Choices.choose(job, MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+        Choices.choose(
                 job,
                 MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES,
-                "-org.apache.hadoop.hive.," + ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT);
+                "-org.apache.hadoop.hive.," + (connectors.isEmpty() ? "" : "software.amazon.,")
+                        + ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT);
         putBehindTheClusters(added, job);
     }
 
@@ -92,9 +86,7 @@ final class JobJars {
                 Stream.concat(
                                 job.getStringCollection("tmpjars").stream(),
                                 classPath.stream()
-                                        .filter(jar -> !isAdded(jar)
-                                                && OF_SINKS.matcher(String.valueOf(jar.getFileName()))
-                                                        .matches())
+                                        .filter(jar -> !isAdded(jar) && Libraries.of(jar) == Libraries.SINKS)
                                         .map(JobJars::entryOf))
                         .collect(Collectors.joining(",")));
     }
@@ -105,13 +97,6 @@ final class JobJars {
     }
 
     private boolean isAdded(Path jar) {
-        return addedEntries.contains(jar) || addedEntries.contains(jar.resolveSibling("*"));
-    }
-
-    private static Stream<Path> entries(String classPath) {
-        return Splitter.on(File.pathSeparatorChar)
-                .omitEmptyStrings()
-                .splitToStream(classPath)
-                .map(entry -> Path.of(entry).toAbsolutePath());
+        return Libraries.isAmong(jar, addedEntries);
     }
 }

@@ -2,27 +2,25 @@ package io.fastload.mr.hadoop;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import io.fastload.mr.hadoop.internal.Choices;
+import io.fastload.mr.hadoop.internal.PassPlan;
+import io.fastload.mr.hadoop.internal.Sizing;
 import io.fastload.mr.hadoop.internal.SstFileOutputFormat;
-import io.fastload.mr.internal.compare.KeySpan;
-import io.fastload.mr.internal.compare.Reference;
 import io.fastload.mr.map.BlockMapper;
 import io.fastload.mr.map.SliceInputFormat;
 import io.fastload.mr.plan.Output;
-import io.fastload.mr.plan.Plan;
 import io.fastload.mr.plan.Sample;
-import io.fastload.mr.plan.Splits;
 import io.fastload.mr.plan.WorkFolder;
 import io.fastload.mr.record.Recipe;
 import io.fastload.mr.reduce.RangeReducer;
 import io.fastload.mr.reduce.Report;
 import io.fastload.mr.source.Input;
 import io.fastload.mr.source.InputFile;
-import io.fastload.mr.source.Slice;
-import io.fastload.sst.layout.StoredValue;
+import io.fastload.mr.write.internal.InPlace;
+import io.fastload.sst.internal.storages.Storages;
 import java.io.IOException;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -36,7 +34,6 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
-import org.jspecify.annotations.Nullable;
 
 /** A job that is ready to submit, with its plan in the version's folder. */
 public record JobSetup(Job job, WorkFolder work, long slices) {
@@ -53,33 +50,15 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
                                 Stream.of(destination.folder()),
                                 input.files().stream().map(InputFile::path)),
                         sample.mappedBytes());
-        Sizing sizing = new Sizing(configuration, room, input.bytes(), sample.mappedBytes());
-        List<byte[]> cuts = sample.cuts(sizing.ranges(), destination.boundaries());
-        List<List<Slice>> splits = Splits.of(input.files(), sizing.splitBytes(), room.mappers());
-
-        List<Integer> firstRanges = IntStream.range(1, sizing.reducers())
-                .map(reducer -> Math.max(reducer, (cuts.size() + 1) * reducer / sizing.reducers()))
-                .boxed()
-                .toList();
-        Reference reference = destination.reference();
-        WorkFolder work = wire(
-                job,
-                reference == null
-                        ? destination
-                        : destination.comparedWith(reference.sharedOut(spans(firstRanges, cuts))),
-                recipe,
-                recipe.pass().filePrefix(),
-                destination.expiresAt() == null
-                        ? StoredValue.NEVER
-                        : destination.expiresAt().toEpochMilli(),
-                sizing.fileBytes(recipe.layout()));
-        new Plan(recipe, cuts, sizing.blockBytes(cuts.size() + 1), sizing.sortBytes()).save(work);
-        SliceInputFormat.save(splits, work);
-        partition(job, firstRanges, work.path("partitions"));
-        HadoopSettings.choose(configuration, MRJobConfig.MAP_CLASS_ATTR, BlockMapper.class.getName());
-        HadoopSettings.choose(configuration, MRJobConfig.REDUCE_CLASS_ATTR, RangeReducer.class.getName());
+        PassPlan pass = PassPlan.of(input, recipe, destination, sample, room, configuration);
+        WorkFolder work = wire(job, destination, pass.output());
+        pass.plan().save(work);
+        SliceInputFormat.save(pass.splits(), work);
+        partition(job, pass.firstRanges(), work.path("partitions"));
+        Choices.choose(configuration, MRJobConfig.MAP_CLASS_ATTR, BlockMapper.class.getName());
+        Choices.choose(configuration, MRJobConfig.REDUCE_CLASS_ATTR, RangeReducer.class.getName());
         job.setInputFormatClass(SliceInputFormat.class);
-        return new JobSetup(job, work, splits.stream().mapToLong(List::size).sum());
+        return new JobSetup(job, work, pass.slices());
     }
 
     /** A job whose mappers write the files, with values as they are. The caller gives it its input and its mapper. */
@@ -93,7 +72,7 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
         }
         job.setNumReduceTasks(0);
         return new JobSetup(
-                job, wire(job, destination, null, filePrefix, StoredValue.NEVER, Sizing.fileBytes(settings)), tasks);
+                job, wire(job, destination, PassPlan.outputAsItIs(destination, filePrefix, settings)), tasks);
     }
 
     /** A job whose mappers write to a sink, and leave only notes in a folder. The caller gives it its input and its mapper. */
@@ -125,6 +104,10 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
                 job.getNumReduceTasks() > 0 ? job.getNumReduceTasks() : (int) slices,
                 job.getConfiguration());
         work.delete();
+        Optional<InPlace> inPlace = InPlace.chosenIn(job.getConfiguration());
+        if (inPlace.isPresent()) {
+            inPlace.get().keepOnly(report, job.getConfiguration());
+        }
         checkState(
                 report.tally().slices() == slices,
                 "the mappers read %s of %s slices",
@@ -133,33 +116,20 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
         return report;
     }
 
-    private static WorkFolder wire(
-            Job job,
-            Destination destination,
-            @Nullable Recipe recipe,
-            String filePrefix,
-            long expiresAt,
-            long fileBytes)
-            throws IOException {
+    private static WorkFolder wire(Job job, Destination destination, Output output) throws IOException {
         Configuration configuration = job.getConfiguration();
         FileOutputFormat.setOutputPath(job, new Path(destination.folder()));
         WorkFolder work = new WorkFolder(configuration);
-        new Output(
-                        destination.version(),
-                        filePrefix,
-                        destination.boundaries(),
-                        fileBytes,
-                        destination.compression(),
-                        expiresAt,
-                        recipe,
-                        destination.reference())
-                .save(work);
+        output.save(work);
+        if (!Storages.renames(destination.folder())) {
+            InPlace.at(destination.folder()).chooseIn(configuration);
+        }
         if (!HadoopSettings.isLocal(configuration)) {
             Diagnostics.enable(configuration, work);
         }
-        HadoopSettings.choose(
+        Choices.choose(
                 configuration, MRJobConfig.JOB_NAME, "fastload " + destination.table() + " " + destination.version());
-        HadoopSettings.choose(configuration, "io.file.buffer.size", 64 << 10);
+        Choices.choose(configuration, "io.file.buffer.size", 64 << 10);
         job.setOutputFormatClass(SstFileOutputFormat.class);
         job.setOutputKeyClass(IntWritable.class);
         job.setOutputValueClass(BytesWritable.class);
@@ -173,14 +143,6 @@ public record JobSetup(Job job, WorkFolder work, long slices) {
         configuration.setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 0);
         configuration.setInt(MRJobConfig.REDUCE_FAILURES_MAXPERCENT, 0);
         return work;
-    }
-
-    /** The keys of each reducer that has any. */
-    private static List<KeySpan> spans(List<Integer> firstRanges, List<byte[]> cuts) {
-        return KeySpan.between(firstRanges.stream()
-                .filter(range -> range <= cuts.size())
-                .map(range -> HexFormat.of().formatHex(cuts.get(range - 1)))
-                .toList());
     }
 
     /** Gives each reducer a run of ranges. With fewer ranges than reducers, the last reducers get none. */

@@ -1,9 +1,11 @@
 package io.fastload.mr.hadoop;
 
-import static io.fastload.mr.hadoop.Sizing.MIB;
+import static io.fastload.mr.hadoop.internal.Sizing.MIB;
 
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.fastload.mr.hadoop.internal.Choices;
+import io.fastload.mr.hadoop.internal.Sizing;
 import io.fastload.mr.shuffle.BlockCollector;
 import io.fastload.mr.shuffle.BlockFetcher;
 import java.nio.file.Path;
@@ -21,12 +23,12 @@ final class LocalSetup {
         int mappers = (int) Longs.constrainToRange(runtime.maxMemory() / (256 * MIB), 1, runtime.availableProcessors());
         // A reducer spends part of its time waiting for the disk.
         int reducers = mappers + (mappers + 1) / 2;
-        HadoopSettings.choose(configuration, "mapreduce.local.map.tasks.maximum", mappers);
-        HadoopSettings.choose(configuration, "mapreduce.local.reduce.tasks.maximum", reducers);
-        HadoopSettings.choose(configuration, MRConfig.LOCAL_DIR, scratch.resolve("tasks"));
-        HadoopSettings.choose(configuration, "mapreduce.jobtracker.staging.root.dir", scratch.resolve("staging"));
-        HadoopSettings.choose(configuration, "mapreduce.jobtracker.system.dir", scratch.resolve("system"));
-        HadoopSettings.choose(configuration, MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
+        Choices.choose(configuration, "mapreduce.local.map.tasks.maximum", mappers);
+        Choices.choose(configuration, "mapreduce.local.reduce.tasks.maximum", reducers);
+        Choices.choose(configuration, MRConfig.LOCAL_DIR, scratch.resolve("tasks"));
+        Choices.choose(configuration, "mapreduce.jobtracker.staging.root.dir", scratch.resolve("staging"));
+        Choices.choose(configuration, "mapreduce.jobtracker.system.dir", scratch.resolve("system"));
+        Choices.choose(configuration, MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
         configuration.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, BlockCollector.class.getName());
         configuration.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, BlockFetcher.class.getName());
         return new Sizing.Room(

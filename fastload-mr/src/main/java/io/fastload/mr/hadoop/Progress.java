@@ -14,6 +14,11 @@ public interface Progress {
     /** Something that a person watching would want to know, such as where to follow the job. */
     void note(String message);
 
+    /** Says that the job has waited long for its cluster, and goes on waiting. */
+    default void waiting(String why) {
+        note(why);
+    }
+
     /** The same, but with all that it is told counted as one stage. */
     default Progress as(String name) {
         Progress whole = this;

@@ -1,5 +1,6 @@
 package io.fastload.mr.merge;
 
+import io.fastload.mr.merge.internal.FoldPlan;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -25,7 +25,7 @@ public record Folding(List<SortedRun> runs, int keepAfter, int forgetThrough, in
 
     static final int NO_HOUR = -1;
 
-    int oldestHour() {
+    public int oldestHour() {
         return Math.max(
                 keepAfter + 1,
                 runs.stream().mapToInt(SortedRun::oldestHour).min().orElseThrow());

@@ -62,7 +62,7 @@ public record TaskFailure(ErrorCode code, @Nullable Detour detour, String messag
         return detour == null ? new FastLoadException(code, message) : new DetourException(detour, message);
     }
 
-    private static TaskFailure describe(Throwable failure) {
+    public static TaskFailure describe(Throwable failure) {
         if (failure instanceof DetourException e) {
             return new TaskFailure(Fault.DATA, e.detour(), e.reason());
         }
@@ -70,7 +70,7 @@ public record TaskFailure(ErrorCode code, @Nullable Detour detour, String messag
             return new TaskFailure(
                     ErrorCode.OUT_OF_MEMORY,
                     null,
-                    "a task ran out of memory. Give Java more: on this machine as in FASTLOAD_OPTS=-Xmx8g, and on YARN with mapreduce.map.memory.mb or mapreduce.reduce.memory.mb");
+                    "a task ran out of memory. Give Java more: on this machine as in FASTLOAD_OPTS=-Xmx8g, on Spark with spark.executor.memory, and on YARN with mapreduce.map.memory.mb or mapreduce.reduce.memory.mb");
         }
         FastLoadException known = FastLoadException.wrap(
                 failure instanceof RuntimeException ? Fault.OTHER : Fault.UNAVAILABLE, "a task failed", failure);

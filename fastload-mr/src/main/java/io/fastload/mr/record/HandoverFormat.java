@@ -11,6 +11,7 @@ import io.fastload.rules.type.Schema;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.zip.CRC32C;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
@@ -24,13 +25,19 @@ public record HandoverFormat() implements FileFormat {
 
     /** The files that a job left in its folder. */
     public static Input inputIn(org.apache.hadoop.fs.Path folder, Configuration configuration) throws IOException {
+        return inputIn(folder, name -> name.startsWith(FILE_PREFIX), configuration);
+    }
+
+    /** Only some of them, since an attempt that lost may still be writing its own. */
+    public static Input inputIn(org.apache.hadoop.fs.Path folder, Predicate<String> names, Configuration configuration)
+            throws IOException {
         return new Input(
                 "the first job's records",
                 null,
                 SCHEMA,
                 List.of(),
                 Arrays.stream(folder.getFileSystem(configuration)
-                                .listStatus(folder, file -> file.getName().startsWith(FILE_PREFIX)))
+                                .listStatus(folder, file -> names.test(file.getName())))
                         .map(file -> InputFile.of(file, new HandoverFormat(), List.of()))
                         .toList());
     }

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param handedOver the number of records that it left for the next job, by keyspace
  * @param indexKeys the number of keys that it wrote for each index, by keyspace
  * @param firstKey in hex: the least that has a value, whether or not it had to be written
+ * @param handovers the names of the files that hold what was left for the next job
  */
 public record Report(
         List<SstFile> files,
@@ -40,7 +43,8 @@ public record Report(
         Map<Integer, Long> indexKeys,
         FoldCounts fold,
         Compared compared,
-        @Nullable String firstKey) {
+        @Nullable String firstKey,
+        List<String> handovers) {
     /** Of a job that is not a fold. */
     public Report(
             List<SstFile> files,
@@ -49,7 +53,7 @@ public record Report(
             Tally tally,
             Map<Integer, Long> handedOver,
             Map<Integer, Long> indexKeys) {
-        this(files, slotKeys, content, tally, handedOver, indexKeys, FoldCounts.NONE, Compared.NONE, null);
+        this(files, slotKeys, content, tally, handedOver, indexKeys, FoldCounts.NONE, Compared.NONE, null, List.of());
     }
 
     /** Of a job that has one pass. */
@@ -59,33 +63,42 @@ public record Report(
     /** Adds up, and removes, the reports that a job's tasks left in its folder. */
     public static Report collect(Path folder, int tasks, Configuration configuration) throws IOException {
         FileSystem fileSystem = folder.getFileSystem(configuration);
-        List<SstFile> files = new ArrayList<>();
-        Map<Integer, Long> slotKeys = new HashMap<>();
-        Map<Integer, Long> handedOver = new HashMap<>();
-        Map<Integer, Long> indexKeys = new HashMap<>();
-        long content = 0;
-        Tally tally = Tally.NONE;
-        FoldCounts fold = FoldCounts.NONE;
-        Compared compared = Compared.NONE;
-        String firstKey = null;
+        List<Report> reports = new ArrayList<>();
         for (int task = 0; task < tasks; task++) {
             Path file = new Path(folder, fileName(task));
             try (InputStream in = fileSystem.open(file)) {
-                Report report = Json.read(in.readAllBytes(), Report.class);
-                files.addAll(report.files);
-                report.slotKeys.forEach((slot, keys) -> slotKeys.merge(slot, keys, Long::sum));
-                report.handedOver.forEach((keyspace, records) -> handedOver.merge(keyspace, records, Long::sum));
-                report.indexKeys.forEach((keyspace, keys) -> indexKeys.merge(keyspace, keys, Long::sum));
-                content += report.content;
-                tally = tally.plus(report.tally);
-                fold = fold.plus(report.fold);
-                compared = compared.plus(report.compared);
-                firstKey = firstKey == null ? report.firstKey : firstKey;
+                reports.add(Json.read(in.readAllBytes(), Report.class));
             }
             fileSystem.delete(file, false);
         }
-        files.sort(comparing(SstFile::firstKey));
-        return new Report(files, slotKeys, content, tally, handedOver, indexKeys, fold, compared, firstKey);
+        return sum(reports);
+    }
+
+    /** @param reports one of each of a job's tasks, in their order */
+    public static Report sum(List<Report> reports) {
+        return new Report(
+                reports.stream()
+                        .flatMap(report -> report.files.stream())
+                        .sorted(comparing(SstFile::firstKey))
+                        .toList(),
+                sum(reports, Report::slotKeys),
+                reports.stream().mapToLong(Report::content).sum(),
+                reports.stream().map(Report::tally).reduce(Tally.NONE, Tally::plus),
+                sum(reports, Report::handedOver),
+                sum(reports, Report::indexKeys),
+                reports.stream().map(Report::fold).reduce(FoldCounts.NONE, FoldCounts::plus),
+                reports.stream().map(Report::compared).reduce(Compared.NONE, Compared::plus),
+                reports.stream()
+                        .flatMap(report -> Stream.ofNullable(report.firstKey))
+                        .findFirst()
+                        .orElse(null),
+                reports.stream().flatMap(report -> report.handovers.stream()).toList());
+    }
+
+    private static Map<Integer, Long> sum(List<Report> reports, Function<Report, Map<Integer, Long>> counts) {
+        Map<Integer, Long> all = new HashMap<>();
+        reports.forEach(report -> counts.apply(report).forEach((key, count) -> all.merge(key, count, Long::sum)));
+        return all;
     }
 
     /** Leaves it in a task attempt's folder. */

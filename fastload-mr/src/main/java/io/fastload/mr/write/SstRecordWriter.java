@@ -1,13 +1,18 @@
 package io.fastload.mr.write;
 
+import io.fastload.mr.internal.mapreduce.HadoopContext;
 import io.fastload.mr.internal.task.FoldCounts;
 import io.fastload.mr.internal.write.WriteTask;
 import io.fastload.mr.plan.Output;
 import io.fastload.mr.plan.TaskFailure;
 import io.fastload.mr.record.Tally;
 import io.fastload.mr.reduce.Report;
+import io.fastload.mr.write.internal.AttemptOutput;
+import io.fastload.mr.write.internal.InPlace;
 import io.fastload.sst.Json;
 import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
@@ -27,7 +32,12 @@ public final class SstRecordWriter extends RecordWriter<IntWritable, BytesWritab
     public SstRecordWriter(Output plan, Path folder, TaskAttemptContext context) throws IOException {
         this.context = context;
         this.folder = folder;
-        output = new AttemptOutput(folder, context);
+        Configuration configuration = context.getConfiguration();
+        int number = context.getTaskAttemptID().getTaskID().getId();
+        Optional<InPlace> inPlace = InPlace.chosenIn(configuration);
+        output = inPlace.isPresent()
+                ? inPlace.get().attempt(number, new HadoopContext(context), configuration)
+                : new AttemptOutput(folder, number, "", new HadoopContext(context), configuration);
         task = new WriteTask(plan, output);
     }
 

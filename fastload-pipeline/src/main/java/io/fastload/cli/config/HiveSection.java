@@ -46,7 +46,7 @@ final class HiveSection {
         return url;
     }
 
-    private static @Nullable HiveMetastore metastore(Section hive) {
+    static @Nullable HiveMetastore metastore(Section hive) {
         Optional<Setting> principal = hive.find("metastore_principal");
         Optional<Setting> zone = hive.find("time_zone");
         Optional<Setting> addresses = hive.find("metastore");

@@ -10,6 +10,7 @@ import io.fastload.mr.source.Input;
 import io.fastload.mr.source.csv.CsvFormat;
 import io.fastload.mr.source.files.FilesDraft;
 import io.fastload.mr.source.files.FilesSpec;
+import io.fastload.mr.source.internal.lake.LakeSpec;
 import io.fastload.mr.source.jsonl.JsonLinesFormat;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.template.Quoting;
@@ -36,7 +37,16 @@ public final class JobDraft {
 
     /** @param partitions the last values of each partition column */
     public static String forHive(String name, Input input, Map<String, List<String>> partitions) {
-        List<String> source = new ArrayList<>(List.of("hive: " + quote(name)));
+        return forTable("hive", name, input, partitions);
+    }
+
+    /** For an Iceberg or Delta table. */
+    public static String forLake(LakeSpec spec, Input input) {
+        return forTable(spec.format().selector(), spec.table(), input, Map.of());
+    }
+
+    private static String forTable(String selector, String name, Input input, Map<String, List<String>> partitions) {
+        List<String> source = new ArrayList<>(List.of(selector + ": " + quote(name)));
         if (!input.partitionColumns().isEmpty()) {
             source.add(
                     "# A value such as \"${date}\", a list of values, or latest. Partition columns left out here are read whole.");
@@ -47,7 +57,7 @@ public final class JobDraft {
                     .orElse("# partition: {"
                             + quote(input.partitionColumns().get(0).name()) + ": VALUE}"));
         }
-        return draft(name.substring(name.indexOf('.') + 1), source, input);
+        return draft(name.replaceFirst("(/metadata/[^/]*\\.json|/+)$", "").replaceFirst(".*[./]", ""), source, input);
     }
 
     public static String forFiles(String location, String encoding, Input input) {

@@ -38,6 +38,9 @@ public final class SiteFile {
                         "hive",
                         "kerberos",
                         "yarn",
+                        "engine",
+                        "s3",
+                        "catalogs",
                         "token_file",
                         "redis",
                         "tls",
@@ -87,7 +90,7 @@ public final class SiteFile {
                         () -> password.map(SiteFile::secretText).orElse(""),
                         top.find("sinks").map(SinksSection::ofSite).orElse(Map.of())),
                 CollectSettings.read(top, embedded.collect()),
-                top.find("yarn").map(SiteFile::javaHome).orElse(null));
+                PlatformSections.read(top));
     }
 
     private static String repository(Setting setting) {
@@ -97,7 +100,7 @@ public final class SiteFile {
         }
         if (!location.matches("(?s)(file:)?/(//)?[^/].*")) {
             throw setting.wrong(
-                    "the repository is a local folder or on HDFS. Other file systems cannot create a file only if it is absent, which commits need");
+                    "the repository is a local folder, on HDFS or in s3a://. Other file systems cannot create a file only if it is absent, which commits need");
         }
         return setting.resolve(location.replaceFirst("^file:", "")).toString();
     }
@@ -108,16 +111,6 @@ public final class SiteFile {
         return new HadoopSettings.Keytab(
                 kerberos.require("principal").text(),
                 kerberos.require("keytab").file().toString());
-    }
-
-    /** The folder is on the cluster's machines, so it need not be on this one. */
-    private static String javaHome(Setting setting) {
-        Setting home = setting.section("java_home").require("java_home");
-        if (!home.text().matches("[/$]\\S*")) {
-            throw home.wrong(
-                    "yarn.java_home is the absolute path, without spaces, of Java 17 on the cluster's machines");
-        }
-        return home.text();
     }
 
     private static Tls tls(Setting setting) {

@@ -2,6 +2,7 @@ package io.fastload.cli.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fastload.cli.internal.site.Platform;
 import io.fastload.ingest.access.Access;
 import io.fastload.ingest.access.Secret;
 import io.fastload.ingest.access.Tls;
@@ -24,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A site file, with the embedded default for whatever it leaves out. Secrets are read only when they are needed, so a machine needs only those of its own part.
  *
- * @param repository a local folder, or an HDFS URI
+ * @param repository a local folder, or a URI of HDFS or S3
  * @param hive is given the default staging folder
  * @param token what admin calls present
  * @param password what Redis clients present
  * @param folders where each node keeps its data, by its id
- * @param yarnJavaHome the Java of a job's containers; null for the cluster's own
+ *
  */
 public record SiteSettings(
         String repository,
@@ -44,7 +45,7 @@ public record SiteSettings(
         ConsoleSettings console,
         StoreSettings storeSettings,
         CollectSettings collect,
-        @Nullable String yarnJavaHome) {
+        Platform platform) {
     /** @param serverPassword gives the password of a store's own servers, or an empty one */
     public record StoreSettings(Store store, Supplier<String> serverPassword, Map<String, SiteSink> sinks) {
         static final StoreSettings DEFAULT = new StoreSettings(Store.BUILTIN, () -> "", Map.of());
@@ -77,7 +78,7 @@ public record SiteSettings(
                 ConsoleSettings.DEFAULT,
                 StoreSettings.DEFAULT,
                 CollectSettings.usual(null),
-                null);
+                Platform.NONE);
     }
 
     public SiteSettings(
@@ -108,7 +109,7 @@ public record SiteSettings(
                         ? StoreSettings.DEFAULT
                         : new StoreSettings(Store.KVROCKS, kvrocksPassword, Map.of()),
                 collect,
-                null);
+                Platform.NONE);
     }
 
     public static SiteSettings embedded(Path home) {
@@ -125,7 +126,7 @@ public record SiteSettings(
                 ConsoleSettings.DEFAULT,
                 StoreSettings.DEFAULT,
                 CollectSettings.usual("file:" + home.resolve("warehouse")),
-                null);
+                Platform.NONE);
     }
 
     public static Path embeddedFolder(Path home) {

@@ -38,7 +38,8 @@ final class Origins {
             "folders",
             "console",
             "storeSettings",
-            "collect");
+            "collect",
+            "platform");
 
     /** The names of those Hadoop settings by which the libraries decode files. */
     private static final String OF_READERS = "^(orc|parquet|avro|hive|io\\.compression)\\.";

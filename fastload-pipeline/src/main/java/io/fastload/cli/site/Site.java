@@ -2,6 +2,7 @@ package io.fastload.cli.site;
 
 import com.google.common.base.Suppliers;
 import io.fastload.cli.config.Job;
+import io.fastload.cli.config.JobDraft;
 import io.fastload.cli.config.SiteSettings;
 import io.fastload.cli.internal.source.SourceContext;
 import io.fastload.cli.internal.sources.Sources;
@@ -15,8 +16,6 @@ import io.fastload.ingest.rollout.Reach;
 import io.fastload.ingest.rollout.Rollout;
 import io.fastload.ingest.store.Node;
 import io.fastload.ingest.store.ReadMeter;
-import io.fastload.mr.hadoop.HadoopSettings;
-import io.fastload.mr.hadoop.internal.JavaHome;
 import io.fastload.mr.source.Source;
 import io.fastload.mr.source.hive.HiveServer;
 import io.fastload.rules.RuleException;
@@ -65,8 +64,7 @@ public final class Site {
         this(
                 home,
                 settings,
-                Suppliers.memoize(() -> HadoopSettings.load(
-                        JavaHome.addedTo(hadoopSettings, settings.yarnJavaHome()), settings.keytab())),
+                Suppliers.memoize(() -> settings.platform().hadoop(hadoopSettings, settings.keytab())),
                 settings.repository(),
                 Actor.name());
     }
@@ -239,6 +237,13 @@ public final class Site {
         return Sources.columns(job.source(), contextOf(job, "fastload-columns"));
     }
 
+    /** A job to start from, if a name is that of a table in one of the site's catalogs, or a location that of an Iceberg or Delta table. */
+    public Optional<String> draftOfLake(String name) {
+        SourceContext context =
+                new SourceContext(hadoop, this::hive, settings.platform().catalogs(), "", null);
+        return Sources.lakeAt(name, context).map(spec -> JobDraft.forLake(spec, Sources.outline(spec, context)));
+    }
+
     private SourceContext contextOf(Job job, String stagingName) {
         RuleSpec.Message message = job.rules().options().message();
         if (message != null
@@ -253,6 +258,7 @@ public final class Site {
         return new SourceContext(
                 hadoop,
                 this::hive,
+                settings.platform().catalogs(),
                 stagingName,
                 job.file().isOnDisk() ? null : settings.console().folders());
     }

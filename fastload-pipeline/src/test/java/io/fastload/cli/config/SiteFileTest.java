@@ -54,7 +54,7 @@ class SiteFileTest {
             replica_of: a  | replica_of: aa | line 5: unknown primary node "aa"
             127.0.0.1:7002 | 127.0.0.1:7001 | line 4: 127.0.0.1:7001 is used twice
             127.0.0.1:8002 | node-b:8002    | line 4: node-b is not a loopback address, so the site file needs a token_file
-            hdfs://        | s3a://         | line 1: the repository is a local folder or on HDFS
+            hdfs://        | gs://          | line 1: the repository is a local folder, on HDFS or in s3a://
             hdfs://        | gs://          | line 1: the repository is a local folder or on HDFS
             /data/b        | /data/a        | line 4: two nodes on one host have this dir
             """)
@@ -75,7 +75,8 @@ class SiteFileTest {
 
     @Test
     void theContainersJavaIsAnAbsolutePathThatThisMachineMayLack() throws IOException {
-        assertThat(read("yarn: {java_home: /no/such/java}").yarnJavaHome()).isEqualTo("/no/such/java");
+        assertThat(read("yarn: {java_home: /no/such/java}").platform().yarnJavaHome())
+                .isEqualTo("/no/such/java");
         assertThatThrownBy(() -> read("yarn: {java_home: java-17}")).hasMessageContaining("absolute path");
     }
 

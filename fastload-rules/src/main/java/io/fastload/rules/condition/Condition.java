@@ -7,6 +7,7 @@ import com.google.common.primitives.Longs;
 import io.fastload.rules.Limits;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
+import io.fastload.rules.condition.internal.Clause;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.template.Scope;
 import io.fastload.rules.template.internal.ColumnPath;
@@ -72,12 +73,17 @@ public final class Condition {
     private final Deque<Token> tokens;
     private final Scope scope;
     private final ToIntFunction<Row> truth;
+    private final Clause clause;
+
+    private record Part(ToIntFunction<Row> truth, Clause clause) {}
 
     private Condition(String text, Scope scope, Operands operands) {
         this.operands = operands;
         this.tokens = new ArrayDeque<>(Token.split(text));
         this.scope = scope;
-        this.truth = any(0);
+        Part whole = any(0);
+        this.truth = whole.truth;
+        this.clause = whole.clause;
         if (!tokens.isEmpty()) {
             throw expected("\"and\" or \"or\"");
         }
@@ -103,37 +109,49 @@ public final class Condition {
         return truth.applyAsInt(row) == TRUE;
     }
 
-    private ToIntFunction<Row> any(int depth) {
-        return joined("or", Math::max, () -> joined("and", Math::min, () -> factor(depth)));
+    public Clause clause() {
+        return clause;
     }
 
-    private ToIntFunction<Row> joined(String word, IntBinaryOperator combine, Supplier<ToIntFunction<Row>> part) {
-        List<ToIntFunction<Row>> parts = new ArrayList<>();
+    private Part any(int depth) {
+        return joined(
+                "or",
+                Math::max,
+                Clause.Either::new,
+                () -> joined("and", Math::min, Clause.All::new, () -> factor(depth)));
+    }
+
+    private Part joined(
+            String word, IntBinaryOperator combine, Function<List<Clause>, Clause> join, Supplier<Part> part) {
+        List<Part> parts = new ArrayList<>();
         do {
             parts.add(part.get());
         } while (accept(word));
         if (parts.size() == 1) {
             return parts.get(0);
         }
-        return row -> {
-            int result = parts.get(0).applyAsInt(row);
-            for (int i = 1; i < parts.size(); i++) {
-                result = combine.applyAsInt(result, parts.get(i).applyAsInt(row));
-            }
-            return result;
-        };
+        return new Part(
+                row -> {
+                    int result = parts.get(0).truth.applyAsInt(row);
+                    for (int i = 1; i < parts.size(); i++) {
+                        result = combine.applyAsInt(result, parts.get(i).truth.applyAsInt(row));
+                    }
+                    return result;
+                },
+                join.apply(parts.stream().map(Part::clause).toList()));
     }
 
-    private ToIntFunction<Row> factor(int depth) {
+    private Part factor(int depth) {
         if (depth > Limits.NESTING) {
             throw new RuleException("a condition may nest at most " + Limits.NESTING + " deep");
         }
         if (accept("not")) {
-            ToIntFunction<Row> inner = factor(depth + 1);
-            return row -> -inner.applyAsInt(row);
+            Part inner = factor(depth + 1);
+            ToIntFunction<Row> negated = inner.truth;
+            return new Part(row -> -negated.applyAsInt(row), inner.clause.negated());
         }
         if (accept("(")) {
-            ToIntFunction<Row> inner = any(depth + 1);
+            Part inner = any(depth + 1);
             require(")");
             return inner;
         }
@@ -142,7 +160,9 @@ public final class Condition {
             int whenNull = accept("not") ? FALSE : TRUE;
             require("null");
             ColumnPath column = new ColumnPath(left.text(), scope);
-            return row -> column.evaluate(row).isNull() ? whenNull : -whenNull;
+            return new Part(
+                    row -> column.evaluate(row).isNull() ? whenNull : -whenNull,
+                    column.column() < 0 ? Clause.ANY_ROW : new Clause.IsNull(column.column(), whenNull == TRUE));
         }
         for (String operator : OPERATORS.keySet()) {
             if (accept(operator)) {
@@ -155,8 +175,26 @@ public final class Condition {
         throw expected("one of == != < <= > >= and \"is null\"");
     }
 
-    private ToIntFunction<Row> compare(Token left, String operator, Token right) {
+    private Part compare(Token left, String operator, Token right) {
         IntPredicate accepts = requireNonNull(OPERATORS.get(operator));
+        ToIntFunction<Row> test = test(left, accepts, right);
+        int column = left.isColumn() == right.isColumn()
+                ? -1
+                : scope.schema().indexOf((left.isColumn() ? left : right).text());
+        int sign = left.isColumn() ? 1 : -1;
+        return new Part(
+                test,
+                column < 0
+                        ? Clause.ANY_ROW
+                        : new Clause.Beside(
+                                column,
+                                (left.isColumn() ? right : left).text(),
+                                accepts.test(-sign),
+                                accepts.test(0),
+                                accepts.test(sign)));
+    }
+
+    private ToIntFunction<Row> test(Token left, IntPredicate accepts, Token right) {
         int column = left.isColumn() ? scope.schema().indexOf(left.text()) : -1;
         Long number = right.type() == Token.Type.NUMBER ? Longs.tryParse(right.text()) : null;
         IntSupplier direct = column < 0 || number == null

@@ -4,11 +4,13 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
 import io.fastload.sst.Actor;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.Json;
+import io.fastload.sst.Parallel;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.file.Fingerprint;
@@ -32,13 +34,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -49,6 +54,8 @@ public final class Repository {
     private static final String CURE =
             ". Copy it back from a backup, roll back, or load the whole table with submit --rebuild, and if that is refused, switch --force";
     private static final Duration LONGEST_WRITE = Duration.ofHours(1);
+    private static final int PROBE_ROUNDS = 4;
+    private static final int PROBE_WRITERS = 6;
 
     /** By their bytes, so that damage is still seen. A load reads the same manifest several times. */
     private static final Cache<ByteBuffer, Manifest> PARSED = CacheBuilder.newBuilder()
@@ -269,19 +276,31 @@ public final class Repository {
         }
     }
 
-    /** Does once what a commit relies on: creating a file that a second writer cannot replace. */
+    /** Tries what a commit relies on: that of writers who race to create a file exactly one does, and no later one. */
     public void probe() {
-        String name = markName(UUID.randomUUID());
-        boolean exclusive = attempt("cannot write to the repository", () -> {
-            try {
-                return storage.publish(name, new byte[0]) && !storage.publish(name, new byte[0]);
-            } finally {
-                storage.delete(name);
+        for (int round = 0; round < PROBE_ROUNDS; round++) {
+            boolean guarded = round % 2 == 1;
+            if (!attempt("cannot write to the repository", () -> race(markName(UUID.randomUUID()), guarded))) {
+                throw new FastLoadException(
+                        Fault.UNAVAILABLE,
+                        "the repository's file system let a second writer replace a file, so commits could be lost there."
+                                + " An S3 server must honour If-None-Match, on a PUT and at the end of a multipart upload");
             }
-        });
-        if (!exclusive) {
-            throw new FastLoadException(
-                    Fault.UNAVAILABLE, "the repository's file system let a second writer replace a file");
+        }
+    }
+
+    private boolean race(String name, boolean guarded) throws IOException {
+        Parallel.Step<Integer, Boolean> write = writer -> guarded
+                ? storage.publish(name, Ints.toByteArray(writer), () -> true)
+                : storage.publish(name, Ints.toByteArray(writer));
+        try {
+            List<Boolean> won =
+                    Parallel.map(IntStream.range(0, PROBE_WRITERS).boxed().toList(), PROBE_WRITERS, write);
+            return Collections.frequency(won, true) == 1
+                    && !write.apply(PROBE_WRITERS)
+                    && Arrays.equals(storage.read(name).orElse(null), Ints.toByteArray(won.indexOf(true)));
+        } finally {
+            storage.delete(name);
         }
     }
 
@@ -298,7 +317,7 @@ public final class Repository {
             throw new FastLoadException(
                     Fault.USAGE,
                     "its repository, " + location() + ", lacks a file that this command wrote."
-                            + " Every node must read the same repository, on HDFS or in a shared folder");
+                            + " Every node must read the same repository, on HDFS, on S3 or in a shared folder");
         }
     }
 

@@ -3,6 +3,7 @@ package io.fastload.sst.storage;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.storage.internal.FolderFullException;
+import io.fastload.sst.storage.internal.Lease;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -28,7 +29,6 @@ import org.apache.hadoop.ipc.RemoteException;
 
 /** A repository on HDFS, whose rename is atomic and does not overwrite. */
 public final class HdfsStorage implements Storage {
-    private static final Duration LEASE = Duration.ofSeconds(60);
 
     private final DistributedFileSystem fileSystem;
     private final Path root;
@@ -43,7 +43,8 @@ public final class HdfsStorage implements Storage {
     public static Storage connect(String location, Configuration configuration) {
         Path root = new Path(location);
         try {
-            return new HdfsStorage((DistributedFileSystem) FileSystem.get(root.toUri(), configuration), root, LEASE);
+            return new HdfsStorage(
+                    (DistributedFileSystem) FileSystem.get(root.toUri(), configuration), root, Lease.TERM);
         } catch (IOException | IllegalArgumentException e) {
             throw FastLoadException.wrap(Fault.UNAVAILABLE, "cannot reach the repository " + location, e);
         }
@@ -155,11 +156,11 @@ public final class HdfsStorage implements Storage {
 
     @Override
     public Optional<Closeable> tryLock(String name) throws IOException {
-        return Lease.tryAcquire(this, name, lease);
+        return Lease.tryAcquire(this, this::written, name, lease);
     }
 
     /** When a file was written, by the name node's clock. */
-    Optional<Instant> written(String name) throws IOException {
+    private Optional<Instant> written(String name) throws IOException {
         try {
             return Optional.of(
                     Instant.ofEpochMilli(fileSystem.getFileStatus(path(name)).getModificationTime()));

@@ -59,6 +59,7 @@ public final class Benchmark {
                 case "scale" -> workloads.forEach(workload -> suites.add(() -> loading.scale(workload)));
                 case "features" ->
                     suites.add(new Features(launcher, inputs, race, features, Path.of(arguments[6]))::run);
+                case "spark" -> suites.add(new OnSpark(launcher, inputs, race, features, Path.of(arguments[6]))::run);
                 case "yarn" ->
                     suites.add(new OnYarn(launcher, inputs, race, features, Path.of(arguments[6], "3.4.1"))::run);
                 case "columns" -> suites.add(() -> loading.columns(features));

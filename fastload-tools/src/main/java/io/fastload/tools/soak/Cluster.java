@@ -9,9 +9,14 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.fastload.mr.hadoop.internal.S3Access;
+import io.fastload.sst.internal.storages.Storages;
+import io.fastload.sst.storage.LocalStorage;
+import io.fastload.sst.storage.Storage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,10 +28,12 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
 
 /** Two primaries and a replica as agent processes, and the commands that are run against them. */
 final class Cluster implements AutoCloseable {
     static final List<String> NODES = List.of("a", "b", "c");
+    private static final String BUCKET = "s3a://lake/site";
     static final Duration PATIENCE = Duration.ofMinutes(3);
 
     /** How long the commands and agents wait for what hangs. */
@@ -49,11 +56,13 @@ final class Cluster implements AutoCloseable {
     private final Path launcher;
     private final Path folder;
     private final Network network;
+    private final Storage storage;
     private final Map<String, Integer> ports = new HashMap<>();
     private final Map<String, Command> agents = new HashMap<>();
     private final List<Process> started = new CopyOnWriteArrayList<>();
 
-    Cluster(Path launcher, Path folder) throws IOException {
+    /** @param onS3 whether the repository is in an S3 server, and not in a folder */
+    Cluster(Path launcher, Path folder, boolean onS3) throws IOException {
         this.launcher = launcher;
         this.folder = folder;
         // Like a mount point: when what it leads to is gone, nothing can be written in its place.
@@ -78,19 +87,51 @@ final class Cluster implements AutoCloseable {
                     List.of("slots: 0-8191", "slots: 8192-16383", "replica_of: a")
                             .get(NODES.indexOf(node))));
         }
+        taken.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+        int s3Port = taken.get(taken.size() - 1).getLocalPort();
         for (ServerSocket socket : taken) {
             socket.close();
         }
         Files.writeString(folder.resolve("token"), UUID.randomUUID().toString());
-        Files.writeString(folder.resolve(Network.COMMANDS + ".yaml"), "repository: repository\n" + site);
+        storage = onS3 ? startS3(s3Port, site) : new LocalStorage(repository());
+        Files.writeString(
+                folder.resolve(Network.COMMANDS + ".yaml"),
+                "repository: " + (onS3 ? BUCKET : "repository") + "\n" + site);
         for (String node : NODES) {
             mount(node);
             Files.writeString(
                     folder.resolve(node + ".yaml"),
-                    "repository: " + mountOf(node).getFileName() + "\n" + site);
+                    "repository: " + (onS3 ? BUCKET : mountOf(node).getFileName()) + "\n" + site);
         }
         network = new Network(folder.resolve("hosts"), Maps.toMap(NODES, node -> portOf(node + " admin")));
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    private Storage startS3(int port, StringBuilder site) throws IOException {
+        Path server = Files.createDirectory(folder.resolve("s3"));
+        S3Access access = new S3Access(
+                URI.create("http://127.0.0.1:" + port),
+                "us-east-1",
+                true,
+                new S3Access.Keys(
+                        UUID.randomUUID().toString().substring(0, 8),
+                        UUID.randomUUID().toString()));
+        Files.writeString(
+                server.resolve("access"), requireNonNull(access.keys()).access());
+        Files.writeString(server.resolve("secret"), access.keys().secret());
+        started.add(new ProcessBuilder(
+                        launcher.resolveSibling("clusters/s3").toString(), server.toString(), String.valueOf(port))
+                .inheritIO()
+                .start());
+        site.append("s3: {endpoint: \"" + access.endpoint()
+                + "\", region: us-east-1, access_key_file: s3/access, secret_key_file: s3/secret}\n");
+        Configuration hadoop = new Configuration();
+        access.applyTo(hadoop);
+        return Storages.open(BUCKET, () -> hadoop);
     }
 
     Path folder() {

@@ -12,6 +12,8 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.collect.TreeMultiset;
 import com.google.common.io.MoreFiles;
+import io.fastload.sst.storage.Storage;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -46,10 +49,10 @@ public final class Soak {
         random = new Random(seed);
     }
 
-    /** Takes the launcher, a folder, the number of loads and the seed. It ends with an exception if a guarantee is broken. */
+    /** Takes the launcher, a folder, the number of loads, the seed, and s3 for a repository there. It ends with an exception if a guarantee is broken. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         org.apache.log4j.Logger.getRootLogger().setLevel(org.apache.log4j.Level.OFF);
-        try (Cluster cluster = new Cluster(Path.of(arguments[0]), Path.of(arguments[1]))) {
+        try (Cluster cluster = new Cluster(Path.of(arguments[0]), Path.of(arguments[1]), arguments.length > 4)) {
             new Soak(cluster, Long.parseLong(arguments[3])).run(Integer.parseInt(arguments[2]));
         }
     }
@@ -70,6 +73,9 @@ public final class Soak {
         try (Readers readers = new Readers(cluster, random.nextLong())) {
             Mishaps mishaps = new Mishaps(cluster, readers, random);
             List<Mishaps.Kind> kinds = new ArrayList<>(List.of(Mishaps.Kind.values()));
+            if (cluster.storage().localPath("").isEmpty()) {
+                kinds.removeAll(Set.of(Mishaps.Kind.FLIPPED_IN_REPOSITORY, Mishaps.Kind.VANISHED_REPOSITORY));
+            }
             for (int load = 1; load <= loads; load++) {
                 if (load % kinds.size() == 1) {
                     Collections.shuffle(kinds, random);
@@ -103,6 +109,7 @@ public final class Soak {
                 .mapToObj(group -> groups.contains(group) ? (Integer) load : before.get(group))
                 .toList();
         Rows.write(cluster.folder(), load, merge, groups);
+        awaitLock();
 
         Cluster.Command first = cluster.start("submit", "job.yaml");
         Mishaps.Struck struck = mishaps.strike(kind, first.process(), usual);
@@ -144,12 +151,27 @@ public final class Soak {
     }
 
     private void submit(List<Integer> content) throws IOException, InterruptedException {
+        awaitLock();
         Stopwatch clock = Stopwatch.createStarted();
         JsonNode summary = cluster.start("submit", "job.yaml").result();
         checkState(summary.path("state").asText().equals("live"), "a load with no mishap did not go live: %s", summary);
         contents.put(summary.path("version").asText(), content);
         if (!summary.path("reused").asBoolean()) {
             usual = clock.elapsed();
+        }
+    }
+
+    /** A lease outlives a submit that was killed. */
+    private void awaitLock() throws IOException, InterruptedException {
+        Stopwatch waited = Stopwatch.createStarted();
+        while (true) {
+            Optional<Closeable> lock = cluster.storage().tryLock("locks/t");
+            if (lock.isPresent()) {
+                lock.get().close();
+                return;
+            }
+            checkState(waited.elapsed().compareTo(Cluster.PATIENCE) < 0, "the table's lock is never freed");
+            Thread.sleep(1000);
         }
     }
 
@@ -167,22 +189,24 @@ public final class Soak {
     }
 
     private void requireNoLeak() throws IOException, InterruptedException {
+        awaitLock();
         cluster.start("gc").result();
         cluster.start("verify", "t").result();
         Set<String> kept = Set.copyOf(cluster.start("versions", "t").result().findValuesAsText("version"));
-        Path table = cluster.repository().resolve("tables/t");
+        Storage storage = cluster.storage();
         Set<String> used = new HashSet<>(kept);
         for (String version : kept) {
             used.addAll(new ObjectMapper()
-                    .readTree(table.resolve(version).resolve("manifest.json").toFile())
+                    .readTree(storage.read("tables/t/" + version + "/manifest.json")
+                            .orElseThrow())
                     .path("runs")
                     .findValuesAsText("version"));
         }
-        requireOnly(table, used);
+        checkState(used.containsAll(storage.list("tables/t")), "the repository has a folder that no version uses");
         for (String version : used) {
             checkState(
-                    MoreFiles.listFiles(table.resolve(version)).stream()
-                            .allMatch(file -> file.toString().matches(".*(\\.sst|/manifest\\.json)")),
+                    storage.list("tables/t/" + version).stream()
+                            .allMatch(file -> file.matches(".*\\.sst|manifest\\.json")),
                     "%s has a stray file",
                     version);
         }

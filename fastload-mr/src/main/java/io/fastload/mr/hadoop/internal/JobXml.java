@@ -18,7 +18,7 @@ public final class JobXml {
 
     private JobXml() {}
 
-    static void write(Configuration job, OutputStream out) throws IOException {
+    public static void write(Configuration job, OutputStream out) throws IOException {
         Configuration sent = new Configuration(job);
         for (Map.Entry<String, String> setting : job) {
             if (isTheClients(setting.getKey(), job)) {
@@ -28,7 +28,7 @@ public final class JobXml {
         sent.writeXml(out);
     }
 
-    private static boolean isTheClients(String name, Configuration job) {
+    static boolean isTheClients(String name, Configuration job) {
         String[] sources = job.getPropertySources(name);
         String source = sources == null || sources.length == 0 ? "" : sources[sources.length - 1];
         // A default is a resource in one of Hadoop's jars, and so is known by its bare name.

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 
-/** A path, such as one in s3a: or gs:, whose file system's classes are not there. No retry mends that. */
+/** A path, such as one in gs: or abfs:, whose file system's classes are not there. No retry mends that. */
 public final class MissingConnector {
     private MissingConnector() {}
 

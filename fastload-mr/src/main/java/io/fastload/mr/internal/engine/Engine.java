@@ -32,6 +32,9 @@ public interface Engine {
     /** Refuses a folder that its tasks could not write to. */
     void requireReach(String folder);
 
+    /** Finds out whether tasks could run, and says where in a few words. */
+    String describe(String repository);
+
     /** What folds a table's layers into files at a destination. */
     Layers.Folder folder(Repository repository, Destination destination, Progress progress);
 }

@@ -2,10 +2,6 @@ package io.fastload.mr.internal.mapreduce;
 
 import io.fastload.mr.internal.task.TaskContext;
 import io.fastload.mr.plan.Meter;
-import io.fastload.sst.TableName;
-import io.fastload.sst.internal.storages.Storages;
-import io.fastload.sst.read.TableFiles;
-import io.fastload.sst.repository.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +27,5 @@ public record HadoopContext(TaskAttemptContext attempt) implements TaskContext {
     @Override
     public void count(Meter meter, long amount) {
         attempt.getCounter(meter).increment(amount);
-    }
-
-    public TableFiles filesOf(String repository, TableName table) throws IOException {
-        return new TableFiles(new Repository(Storages.open(repository, attempt::getConfiguration)), table, scratch());
     }
 }

@@ -4,11 +4,18 @@ import io.fastload.sst.TableName;
 import io.fastload.sst.read.TableFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Where a task's files go. The engine keeps those of one attempt of each task. */
 public interface TaskOutput {
     /** Tells this task's files from those of the job's other tasks. */
     int taskNumber();
+
+    /** What the names of its files end in. It may be empty. */
+    String tag();
+
+    /** The names of the files that hold what it has handed over. */
+    List<String> handovers();
 
     /** A folder for the files that are being written, since RocksDB writes only to a local disk. */
     Path localFolder();

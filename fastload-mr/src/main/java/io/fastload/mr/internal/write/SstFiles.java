@@ -88,7 +88,12 @@ final class SstFiles implements Closeable {
                 .orElse(Slots.COUNT);
         Path path = output.localFolder()
                 .resolve(String.format(
-                        Locale.ROOT, "%s-%05d-%05d.sst", plan.prefix(), output.taskNumber(), files.size()));
+                        Locale.ROOT,
+                        "%s-%05d-%05d%s.sst",
+                        plan.prefix(),
+                        output.taskNumber(),
+                        files.size(),
+                        output.tag()));
         writer = layout.newFile(path, plan.compression(), plan.expiresAt(), slot);
         return writer;
     }

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes sorted blocks to SST files in their store's encoding, and counts what it writes. */
 public final class WriteTask implements Closeable {
+    private final TaskOutput output;
     private final SstFiles files;
     private final HandoverBlocks handover;
     private final Encoding encoding;
@@ -45,6 +46,7 @@ public final class WriteTask implements Closeable {
     private @Nullable String firstKey;
 
     public WriteTask(Output plan, TaskOutput output) throws IOException {
+        this.output = output;
         Recipe recipe = plan.recipe();
         files = new SstFiles(plan, recipe == null ? new BuiltinStore() : recipe.layout(), output);
         handover = new HandoverBlocks(output);
@@ -108,7 +110,8 @@ public final class WriteTask implements Closeable {
                 counted(indexKeys),
                 fold,
                 compared,
-                firstKey);
+                firstKey,
+                output.handovers());
     }
 
     @Override

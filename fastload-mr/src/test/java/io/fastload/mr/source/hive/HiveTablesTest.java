@@ -19,6 +19,7 @@ import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.PartitionValues;
 import io.fastload.mr.source.SourceFiles;
 import io.fastload.mr.source.files.FilesSpec;
+import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.mr.source.orc.OrcFormat;
 import io.fastload.rules.mapping.RuleSpec;
 import io.fastload.rules.type.Schema;

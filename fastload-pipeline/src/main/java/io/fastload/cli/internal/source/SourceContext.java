@@ -1,7 +1,9 @@
 package io.fastload.cli.internal.source;
 
 import io.fastload.mr.source.hive.HiveServer;
+import io.fastload.mr.source.internal.lake.LakeCatalog;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -15,5 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record SourceContext(
         Supplier<Configuration> hadoop,
         Supplier<HiveServer> hive,
+        Map<String, Supplier<LakeCatalog>> catalogs,
         String stagingName,
         @Nullable List<String> allowedFolders) {}

@@ -4,15 +4,19 @@ import io.fastload.cli.internal.source.SourceContext;
 import io.fastload.cli.internal.source.SourceType;
 import io.fastload.cli.internal.sources.files.FilesSourceType;
 import io.fastload.cli.internal.sources.hive.HiveSourceType;
+import io.fastload.cli.internal.sources.lake.LakeSourceType;
+import io.fastload.mr.source.Input;
 import io.fastload.mr.source.Source;
 import io.fastload.mr.source.internal.SourceSpec;
+import io.fastload.mr.source.internal.lake.LakeSpec;
 import io.fastload.rules.type.Schema;
 import java.util.List;
 import java.util.Optional;
 
 /** Where kinds of source are registered. */
 public final class Sources {
-    public static final List<SourceType<?>> TYPES = List.of(new HiveSourceType(), new FilesSourceType());
+    public static final List<SourceType<?>> TYPES =
+            List.of(new HiveSourceType(), new FilesSourceType(), new LakeSourceType());
 
     private Sources() {}
 
@@ -23,6 +27,15 @@ public final class Sources {
     /** As {@link SourceType#columns}. */
     public static Optional<Schema> columns(SourceSpec spec, SourceContext context) {
         return columns(typeOf(spec), spec, context);
+    }
+
+    /** As {@link LakeSourceType#recognize}. */
+    public static Optional<LakeSpec> lakeAt(String name, SourceContext context) {
+        return LakeSourceType.recognize(name, context);
+    }
+
+    public static Input outline(LakeSpec spec, SourceContext context) {
+        return new LakeSourceType().open(spec, context).outline();
     }
 
     private static SourceType<?> typeOf(SourceSpec spec) {

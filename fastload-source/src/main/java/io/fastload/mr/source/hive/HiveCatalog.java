@@ -1,6 +1,10 @@
 package io.fastload.mr.source.hive;
 
 import com.google.common.collect.Lists;
+import io.fastload.mr.source.internal.lake.LakeCatalog;
+import io.fastload.mr.source.internal.lake.LakeFormat;
+import io.fastload.mr.source.internal.partition.Partition;
+import io.fastload.rules.RuleException;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
 import java.util.LinkedHashMap;
@@ -8,9 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 
 /** What there is to pick from in Hive. Each call has a connection of its own. */
-public record HiveCatalog(HiveServer server) {
+public record HiveCatalog(HiveServer server) implements LakeCatalog {
     private static final int MOST_VALUES = 50;
 
     public List<String> databases() {
@@ -40,6 +45,13 @@ public record HiveCatalog(HiveServer server) {
         }
     }
 
+    /** As {@link #columns(HiveSpec)}, and those of an Iceberg or Delta table are its own. */
+    public Schema columns(HiveSpec spec, Configuration configuration) {
+        return spec.isQuery() || spec.alwaysExport()
+                ? columns(spec)
+                : HiveSource.outline(spec.text(), server, configuration).schema();
+    }
+
     /** The columns that a job's rules may use. No row is read. */
     public Schema columns(HiveSpec spec) {
         if (!spec.isQuery()) {
@@ -47,6 +59,17 @@ public record HiveCatalog(HiveServer server) {
         }
         try (HiveSession session = new HiveSession(server)) {
             return session.columnsOf(spec.subquery());
+        }
+    }
+
+    @Override
+    public String locate(LakeFormat format, String name, Configuration configuration) {
+        try (Warehouse warehouse = new Warehouse(server)) {
+            return HiveLake.of(new HiveTable(warehouse.metadata(), name).description())
+                    .filter(lake -> lake.format() == format)
+                    .orElseThrow(() -> new RuleException(
+                            name + " is no " + format.selector() + " table. Read it with source.hive"))
+                    .location();
         }
     }
 

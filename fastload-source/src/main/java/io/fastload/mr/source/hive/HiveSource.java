@@ -6,12 +6,17 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.mr.source.Conversion;
 import io.fastload.mr.source.Demand;
 import io.fastload.mr.source.Detour;
+import io.fastload.mr.source.DetourException;
 import io.fastload.mr.source.FileFormat;
 import io.fastload.mr.source.Input;
 import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.PartitionValues;
 import io.fastload.mr.source.Source;
 import io.fastload.mr.source.SourceFiles;
+import io.fastload.mr.source.internal.Snapshot;
+import io.fastload.mr.source.internal.lake.LakeSource;
+import io.fastload.mr.source.internal.partition.Partition;
+import io.fastload.mr.source.internal.partition.PartitionChoice;
 import io.fastload.mr.source.orc.OrcFormat;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.mapping.Rules;
@@ -27,6 +32,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -76,6 +83,9 @@ public final class HiveSource implements Source {
     private final Export export;
     private Supplier<List<FileStatus>> listing = List::of;
 
+    /** Null unless the latest plan is that of an Iceberg or Delta table. */
+    private @Nullable LakeSource lake;
+
     /** @param stagingName the folder, under the server's staging folder, that this source may use */
     public HiveSource(HiveSpec spec, HiveServer server, String stagingName, Configuration configuration) {
         this.spec = spec;
@@ -98,18 +108,35 @@ public final class HiveSource implements Source {
     /** A table's columns, without a look at its rows. */
     public static Input outline(String name, HiveServer server) {
         try (Warehouse warehouse = new Warehouse(server)) {
-            HiveTable table = new HiveTable(warehouse.metadata(), name);
-            Schema partitioning = new Schema(table.description().partitionColumns());
-            Schema selected = server.url() == null
-                    ? table.description().columns()
-                    : warehouse.session().columnsOf(table.quoted());
-            List<Column> stored = selected.columns().stream()
-                    .filter(column -> partitioning.indexOf(column.name()) < 0)
-                    .map(column ->
-                            table.description().columns().find(column.name()).orElse(column))
-                    .toList();
-            return new Input(table.toString(), null, new Schema(stored), partitioning.columns(), List.of());
+            return outline(new HiveTable(warehouse.metadata(), name), server, warehouse);
         }
+    }
+
+    /** As {@link #outline(String, HiveServer)}, and those of an Iceberg or Delta table are its own. */
+    public static Input outline(String name, HiveServer server, Configuration configuration) {
+        try (Warehouse warehouse = new Warehouse(server)) {
+            HiveTable table = new HiveTable(warehouse.metadata(), name);
+            try {
+                return HiveLake.of(table.description())
+                        .map(found ->
+                                found.source(name, Map.of(), configuration).outline())
+                        .orElseGet(() -> outline(table, server, warehouse));
+            } catch (DetourException e) {
+                return outline(table, server, warehouse);
+            }
+        }
+    }
+
+    private static Input outline(HiveTable table, HiveServer server, Warehouse warehouse) {
+        Schema partitioning = new Schema(table.description().partitionColumns());
+        Schema selected = server.url() == null
+                ? table.description().columns()
+                : warehouse.session().columnsOf(table.quoted());
+        List<Column> stored = selected.columns().stream()
+                .filter(column -> partitioning.indexOf(column.name()) < 0)
+                .map(column -> table.description().columns().find(column.name()).orElse(column))
+                .toList();
+        return new Input(table.toString(), null, new Schema(stored), partitioning.columns(), List.of());
     }
 
     @Override
@@ -120,7 +147,20 @@ public final class HiveSource implements Source {
                         Relation.derived("a query", spec.subquery(), List.of()), "it is a query", demand, warehouse);
             }
             HiveTable table = new HiveTable(warehouse.metadata(), spec.text());
-            return table.description().isView() ? view(table, demand, warehouse) : table(table, demand, warehouse);
+            Optional<HiveLake> found = HiveLake.of(table.description());
+            lake = found.filter(any -> !spec.alwaysExport() && !demand.detours().containsKey(Detour.EXPORT))
+                    .map(own -> own.source(table.toString(), spec.partition(), configuration))
+                    .orElse(null);
+            if (lake != null) {
+                return lake.plan(demand);
+            }
+            if (found.isPresent()) {
+                return byValues(
+                        table, demand.detours().getOrDefault(Detour.EXPORT, "source.read says so"), demand, warehouse);
+            }
+            return table.description().isView()
+                    ? byValues(table, "it is a view", demand, warehouse)
+                    : table(table, demand, warehouse);
         } catch (FastLoadException e) {
             throw e.fault() == Fault.USAGE ? RuleException.at(spec.setting(), e.problem()) : e;
         }
@@ -181,9 +221,9 @@ public final class HiveSource implements Source {
         return new Input(description, null, table.description().columns(), keys, files);
     }
 
-    /** A view has no partitions of its own, so the values that its columns have stand in for them. */
-    private Input view(HiveTable view, Demand demand, Warehouse warehouse) {
-        HiveSession session = warehouse.sessionToExport("it is a view");
+    /** The metastore has no partitions of a view, or of an Iceberg or Delta table, so the values that its columns have stand in for them. */
+    private Input byValues(HiveTable view, String reason, Demand demand, Warehouse warehouse) {
+        HiveSession session = warehouse.sessionToExport(reason);
         List<String> conditions = List.of();
         if (!spec.partition().isEmpty()) {
             List<Column> keys = new PartitionChoice(
@@ -204,8 +244,7 @@ public final class HiveSource implements Source {
             conditions = choice.conditions(
                     choice.from(values.stream().map(Partition::new).toList()));
         }
-        return exported(
-                Relation.derived(view.toString(), view.quoted(), conditions), "it is a view", demand, warehouse);
+        return exported(Relation.derived(view.toString(), view.quoted(), conditions), reason, demand, warehouse);
     }
 
     private Input exported(Relation relation, String reason, Demand demand, Warehouse warehouse) {
@@ -243,6 +282,11 @@ public final class HiveSource implements Source {
     @Override
     public List<FileStatus> list() {
         return listing.get();
+    }
+
+    @Override
+    public Snapshot snapshot(Input input) {
+        return lake == null ? Source.super.snapshot(input) : lake.snapshot(input);
     }
 
     private List<List<FileStatus>> listEach(List<Description> parts, HiveTable table) {

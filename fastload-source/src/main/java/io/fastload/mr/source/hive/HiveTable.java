@@ -1,6 +1,7 @@
 package io.fastload.mr.source.hive;
 
 import io.fastload.mr.source.ColumnMatch;
+import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
 import io.fastload.sst.FastLoadException;

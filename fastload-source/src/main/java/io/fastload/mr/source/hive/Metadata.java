@@ -1,5 +1,6 @@
 package io.fastload.mr.source.hive;
 
+import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.rules.type.Column;
 import java.util.List;
 import java.util.Optional;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
+import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.rules.type.Column;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;

@@ -3,6 +3,7 @@ package io.fastload.mr.source.hive;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import io.fastload.mr.source.DetourException;
+import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.rules.template.Quoting;
 import io.fastload.rules.type.Column;
 import io.fastload.sst.Parallel;

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
@@ -25,9 +26,12 @@ final class Assembly {
 
     private final Conversion conversion;
     private final ParquetTimes times;
+    private final Function<Type, String> names;
     private @Nullable BadRowException failure;
 
-    Assembly(Conversion conversion, ParquetTimes times) {
+    /** @param names gives the name by which a field is matched */
+    Assembly(Conversion conversion, ParquetTimes times, Function<Type, String> names) {
+        this.names = names;
         this.conversion = conversion;
         this.times = times;
     }
@@ -116,7 +120,10 @@ final class Assembly {
     }
 
     private Converter struct(GroupType group, ColumnType stored, ColumnType wanted, NestedText text, Runnable finish) {
-        int[] places = FieldMatch.places(wanted.children(), stored.children());
+        int[] places = FieldMatch.places(
+                wanted.children(),
+                Lists.transform(
+                        group.getFields(), field -> new Column(names.apply(field), ParquetTypes.ofField(field))));
         if (conversion == Conversion.AS_HIVE && Arrays.stream(places).anyMatch(place -> place < 0)) {
             throw Conversion.mismatch(stored, wanted);
         }

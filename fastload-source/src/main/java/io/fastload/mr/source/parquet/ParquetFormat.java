@@ -5,16 +5,21 @@ import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.Projection;
 import io.fastload.mr.source.RowReader;
 import io.fastload.mr.source.Slice;
+import io.fastload.mr.source.internal.FieldRef;
 import io.fastload.mr.source.internal.HiveReader;
+import io.fastload.mr.source.internal.NumberedRows;
 import io.fastload.mr.source.internal.SelfDescribing;
 import io.fastload.mr.source.internal.SelfDescribing.Outline;
 import io.fastload.rules.type.Schema;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,9 +51,33 @@ public record ParquetFormat(@Nullable HiveTimes hive, int width) implements File
 
     @Override
     public RowReader open(Slice slice, Projection columns, Configuration configuration) throws IOException {
+        return open(slice, columns, stored -> Type::getName, configuration);
+    }
+
+    /** For a file of a table whose columns may have been renamed. There is a reference for each of them. */
+    public NumberedRows openFields(Slice slice, Projection columns, List<FieldRef> refs, Configuration configuration)
+            throws IOException {
+        return open(
+                slice,
+                new Projection(columns.schema(), columns.wanted(), false),
+                stored -> FieldNames.of(stored, columns.schema().columns(), refs),
+                configuration);
+    }
+
+    private NumberedRows open(
+            Slice slice,
+            Projection columns,
+            Function<MessageType, Function<Type, String>> naming,
+            Configuration configuration)
+            throws IOException {
         ParquetFileReader file = ParquetFiles.open(slice, configuration);
         try {
-            return new ParquetRows(file, this, slice, columns);
+            return new ParquetRows(
+                    file,
+                    this,
+                    slice,
+                    columns,
+                    naming.apply(file.getFileMetaData().getSchema()));
         } catch (RuntimeException e) {
             file.close();
             throw e;

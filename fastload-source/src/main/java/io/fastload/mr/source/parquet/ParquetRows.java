@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import io.fastload.mr.source.ColumnMatch;
 import io.fastload.mr.source.Conversion;
 import io.fastload.mr.source.Projection;
-import io.fastload.mr.source.RowReader;
 import io.fastload.mr.source.Slice;
+import io.fastload.mr.source.internal.NumberedRows;
 import io.fastload.mr.source.internal.batch.ColumnBatch;
 import io.fastload.rules.row.Row;
 import java.io.IOException;
@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -22,7 +23,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
 /** The rows of the row groups whose middle is in a slice, decoded a batch at a time and only for the wanted columns. */
-final class ParquetRows implements RowReader {
+final class ParquetRows implements NumberedRows {
     /** Few enough that a wide table's batch stays in the processor's cache. */
     private static final int BATCH_ROWS = 256;
 
@@ -44,10 +45,15 @@ final class ParquetRows implements RowReader {
     private long rows;
     private long mostRows = Long.MAX_VALUE;
 
-    ParquetRows(ParquetFileReader file, ParquetFormat format, Slice slice, Projection columns) {
+    ParquetRows(
+            ParquetFileReader file,
+            ParquetFormat format,
+            Slice slice,
+            Projection columns,
+            Function<Type, String> naming) {
         this.file = file;
         MessageType stored = file.getFileMetaData().getSchema();
-        List<String> names = stored.getFields().stream().map(Type::getName).toList();
+        List<String> names = stored.getFields().stream().map(naming).toList();
         boolean byPosition = format.hive() == null && ColumnMatch.areNameless(names);
         if (format.hive() == null && !byPosition) {
             columns.requireKnown(names, slice.file().path());
@@ -68,7 +74,8 @@ final class ParquetRows implements RowReader {
                 .toArray();
         assembly = new Assembly(
                 format.hive() == null ? Conversion.AS_DECLARED : Conversion.AS_HIVE,
-                new ParquetTimes(file.getFileMetaData(), format.hive()));
+                new ParquetTimes(file.getFileMetaData(), format.hive()),
+                naming);
         SortedMap<Integer, Integer> ofNested = new TreeMap<>();
         columnOfField.forEach((field, column) -> {
             Type type = stored.getType(field);
@@ -155,6 +162,16 @@ final class ParquetRows implements RowReader {
                 && file.getRowGroups().get(group).getColumns().stream()
                         .allMatch(column -> column.getOffsetIndexReference() != null);
         return part ? file.readFilteredRowGroup(group, RowRanges.createSingle(mostRows)) : file.readRowGroup(group);
+    }
+
+    @Override
+    public long number() {
+        return rowInFile - 1;
+    }
+
+    @Override
+    public int[] absent() {
+        return absent.clone();
     }
 
     @Override

@@ -3,6 +3,8 @@ package io.fastload.mr.source.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fastload.mr.source.internal.partition.Partition;
+import io.fastload.mr.source.internal.partition.PartitionChoice;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
 import io.fastload.sst.FastLoadException;

@@ -1,12 +1,12 @@
 package io.fastload.sst.internal.storages;
 
-import static java.util.Objects.requireNonNull;
-
 import io.fastload.sst.storage.HdfsStorage;
 import io.fastload.sst.storage.LocalStorage;
 import io.fastload.sst.storage.Storage;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,12 +31,30 @@ public final class Storages {
     private Storages() {}
 
     public static Storage open(String location, Supplier<Configuration> hadoop) {
-        return requireNonNull(BY_SCHEME.get(schemeOf(location)), location).open(location, hadoop);
+        Factory factory = BY_SCHEME.get(schemeOf(location));
+        return factory != null
+                ? factory.open(location, hadoop)
+                : plugIn(location).orElseThrow().open(location, hadoop.get());
     }
 
     /** Whether a location is in a registered storage other than a local folder. */
     public static boolean isRemote(String location) {
-        return !schemeOf(location).equals(LOCAL) && BY_SCHEME.containsKey(schemeOf(location));
+        return !schemeOf(location).equals(LOCAL)
+                && (BY_SCHEME.containsKey(schemeOf(location))
+                        || plugIn(location).isPresent());
+    }
+
+    /** Whether a file at a location gets a new name without being copied. */
+    public static boolean renames(String location) {
+        return BY_SCHEME.containsKey(schemeOf(location))
+                || plugIn(location).map(StorageType::renames).orElse(true);
+    }
+
+    private static Optional<StorageType> plugIn(String location) {
+        return ServiceLoader.load(StorageType.class, Storages.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(type -> type.scheme().equals(schemeOf(location)))
+                .findFirst();
     }
 
     private static String schemeOf(String location) {

@@ -23,7 +23,7 @@ public final class SparkJob {
     public static void main(String[] arguments) {
         String output = arguments[1];
         SparkSession spark = SparkSession.builder()
-                .master("local[*]")
+                .master(System.getProperty("spark.master", "local[*]"))
                 .config("spark.ui.enabled", false)
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")

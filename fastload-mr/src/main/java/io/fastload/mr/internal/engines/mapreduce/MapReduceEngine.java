@@ -57,4 +57,9 @@ public record MapReduceEngine(Configuration configuration) implements Engine {
     public Layers.Folder folder(Repository repository, Destination destination, Progress progress) {
         return new Fold(repository, destination, configuration, progress);
     }
+
+    @Override
+    public String describe(String repository) {
+        return ClusterProbe.describe(configuration, repository);
+    }
 }

@@ -81,7 +81,7 @@ public final class SendJob extends Mapper<LongWritable, Text, NullWritable, Null
                     ? access
                     : Json.read(context.getCredentials().getSecretKey(SECRET), SinkAccess.class);
             TableFiles files = new HadoopContext(context)
-                    .filesOf(sending.repository(), sending.shipment().fence().table());
+                    .filesOf(sending.repository(), sending.shipment().fence().table(), context.getConfiguration());
             work.write(
                     noteOf(task) + context.getTaskAttemptID().getId(),
                     sending.run(task, access, files, context::progress));

@@ -72,7 +72,7 @@ public final class FilesSourceType implements SourceType<FilesSpec> {
 
     @Override
     public String otherSettingsHint() {
-        return "is for Hive. Pick files with a glob, and rows with source.where";
+        return "is for tables. Pick files with a glob, and rows with source.where";
     }
 
     @Override

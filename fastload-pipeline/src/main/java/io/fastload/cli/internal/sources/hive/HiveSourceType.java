@@ -1,18 +1,16 @@
 package io.fastload.cli.internal.sources.hive;
 
+import io.fastload.cli.internal.source.PartitionSetting;
 import io.fastload.cli.internal.source.SourceContext;
 import io.fastload.cli.internal.source.SourceType;
 import io.fastload.cli.internal.source.SourceVariables;
 import io.fastload.cli.internal.yaml.Section;
 import io.fastload.cli.internal.yaml.Setting;
-import io.fastload.mr.source.PartitionValues;
 import io.fastload.mr.source.Source;
 import io.fastload.mr.source.hive.HiveCatalog;
 import io.fastload.mr.source.hive.HiveSource;
 import io.fastload.mr.source.hive.HiveSpec;
-import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +39,7 @@ public final class HiveSourceType implements SourceType<HiveSpec> {
 
     @Override
     public String otherSettingsHint() {
-        return "is for files. Hive knows how its tables are stored";
+        return "is for another kind of source. Hive knows how its tables are stored";
     }
 
     @Override
@@ -50,14 +48,7 @@ public final class HiveSourceType implements SourceType<HiveSpec> {
         if (isQuery) {
             section.forbid("is for a table. Put the condition in the query", "partition");
         }
-        Map<String, List<String>> partition = new LinkedHashMap<>();
-        section.find("partition").ifPresent(setting -> {
-            if (setting.isEmpty()) {
-                throw setting.wrong(
-                        "source.partition needs a value, such as {dt: \"${date}\"}. Leave it out to read every partition");
-            }
-            setting.entries().forEach(column -> partition.put(column.name(), values(column, variables)));
-        });
+        Map<String, List<String>> partition = PartitionSetting.read(section, variables);
         Setting text = section.require(selector);
         return new HiveSpec(
                 isQuery ? variables.expandQuoted(text) : variables.expand(text),
@@ -77,16 +68,7 @@ public final class HiveSourceType implements SourceType<HiveSpec> {
 
     @Override
     public Optional<Schema> columns(HiveSpec spec, SourceContext context) {
-        return Optional.of(new HiveCatalog(context.hive().get()).columns(spec));
-    }
-
-    private static List<String> values(Setting column, SourceVariables variables) {
-        if (!column.isList() && Column.fold(column.text()).equals("latest")) {
-            return List.of();
-        }
-        return column.items().stream()
-                .map(value -> value.isNull() ? PartitionValues.NULL : variables.expand(value))
-                .distinct()
-                .toList();
+        return Optional.of(new HiveCatalog(context.hive().get())
+                .columns(spec, context.hadoop().get()));
     }
 }

@@ -152,4 +152,9 @@ final class DeltaFolder extends TableFolder {
     private Path fileOf(JsonNode action) {
         return new Path(root, new Path(URI.create(action.path("path").asText())));
     }
+
+    @Override
+    String advice() {
+        return " Read it with source.delta";
+    }
 }

@@ -130,4 +130,9 @@ final class IcebergFolder extends TableFolder {
                         Stream.of(field.path("id") + " " + field.path("name")), fieldsOf(field.path("type")).stream()))
                 .collect(toSet());
     }
+
+    @Override
+    String advice() {
+        return " Read it with source.iceberg";
+    }
 }

@@ -73,7 +73,12 @@ abstract class TableFolder {
                 Fault.DATA,
                 SourceFiles.show(root.toString()) + " is " + format + " table, and " + reason
                         + ". As plain files, its rows could be ones that were deleted or replaced."
-                        + " Write the table's rows to a new folder, or read it with source.hive");
+                        + advice());
+    }
+
+    /** What to do after a refusal. */
+    String advice() {
+        return " Write the table's rows to a new folder, or read it with source.hive";
     }
 
     final byte[] bytesOf(Path file) throws IOException {

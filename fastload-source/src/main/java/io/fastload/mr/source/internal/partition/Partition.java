@@ -1,4 +1,4 @@
-package io.fastload.mr.source.hive;
+package io.fastload.mr.source.internal.partition;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** @param values one for each partition column, as the metastore keeps it */
-record Partition(List<String> values) {
+public record Partition(List<String> values) {
     /** Reads a line of SHOW PARTITIONS, such as {@code dt=2024-02-29/t=00%3A00}. */
-    static Partition named(String name) {
+    public static Partition named(String name) {
         return new Partition(Splitter.on('/')
                 .splitToStream(name)
                 .map(part -> PartitionValues.unescape(part.substring(part.indexOf('=') + 1)))
@@ -28,31 +28,31 @@ record Partition(List<String> values) {
     }
 
     /** As it stands after PARTITION in a statement. */
-    String clause(List<Column> columns) {
+    public String clause(List<Column> columns) {
         return IntStream.range(0, values.size())
                 .mapToObj(i -> Quoting.name(columns.get(i).name()) + "=" + Quoting.literal(values.get(i)))
                 .collect(joining(", ", "(", ")"));
     }
 
-    String show(List<Column> columns) {
+    public String show(List<Column> columns) {
         return IntStream.range(0, values.size())
                 .mapToObj(i -> columns.get(i).name() + "=" + Spelling.printable(values.get(i)))
                 .collect(joining("/"));
     }
 
-    boolean wouldBeRespelled(List<Column> columns) {
+    public boolean wouldBeRespelled(List<Column> columns) {
         return IntStream.range(0, values.size())
                 .anyMatch(i -> !columns.get(i).type().kind().isString()
                         && !values.get(i).equals(spelled(i, columns)));
     }
 
     /** One value as FastLoad prints it, with Hive's name for NULL. */
-    String spelled(int column, List<Column> columns) {
+    public String spelled(int column, List<Column> columns) {
         return requireNonNullElse(print(values.get(column), columns.get(column)), PartitionValues.NULL);
     }
 
     /** Refuses a value such as the date 20240229, since only Hive knows what it makes of it. */
-    void requirePlain(List<Column> columns) {
+    public void requirePlain(List<Column> columns) {
         for (int i = 0; i < values.size(); i++) {
             if (!isPlain(values.get(i), columns.get(i).type().kind())) {
                 throw DetourException.export("the partition " + show(columns) + " is not spelled as Hive spells a "
@@ -62,7 +62,7 @@ record Partition(List<String> values) {
     }
 
     /** The values as FastLoad prints them. One that is not of its column's type is NULL, as in Hive. */
-    List<@Nullable String> printed(List<Column> columns) {
+    public List<@Nullable String> printed(List<Column> columns) {
         List<@Nullable String> printed = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             printed.add(print(values.get(i), columns.get(i)));

@@ -1,4 +1,4 @@
-package io.fastload.mr.source.hive;
+package io.fastload.mr.source.internal.partition;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -13,6 +13,7 @@ import io.fastload.mr.source.PartitionValues;
 import io.fastload.rules.BadRowException;
 import io.fastload.rules.RuleException;
 import io.fastload.rules.Spelling;
+import io.fastload.rules.condition.internal.Clause;
 import io.fastload.rules.template.Quoting;
 import io.fastload.rules.text.CellParser;
 import io.fastload.rules.type.Column;
@@ -34,7 +35,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Picks the partitions that a job asks for from all that a table has. */
-final class PartitionChoice {
+public final class PartitionChoice {
     private static final Pattern DIGITS = Pattern.compile("\\d+");
 
     private final String table;
@@ -44,7 +45,7 @@ final class PartitionChoice {
 
     private final SortedSet<Integer> latest = new TreeSet<>();
 
-    PartitionChoice(String table, List<Column> columns, Map<String, List<String>> wanted) {
+    public PartitionChoice(String table, List<Column> columns, Map<String, List<String>> wanted) {
         this.table = table;
         this.columns = columns;
         Schema schema = new Schema(columns);
@@ -73,7 +74,7 @@ final class PartitionChoice {
     }
 
     /** @throws FastLoadException unless there is a partition for every combination of the named values */
-    List<Partition> from(List<Partition> all) {
+    public List<Partition> from(List<Partition> all) {
         List<Partition> chosen = all.stream()
                 .filter(partition -> named.keySet().stream()
                         .allMatch(column -> requireNonNull(named.get(column)).contains(value(partition, column))))
@@ -101,12 +102,27 @@ final class PartitionChoice {
     }
 
     /** The columns that the job chooses by. */
-    List<Column> columns() {
+    public List<Column> columns() {
         return Sets.union(named.keySet(), latest).stream().map(columns::get).toList();
     }
 
+    /** What the named values ask of a table's rows, where its partition columns are among a schema's. */
+    public Clause namedClause(Schema schema) {
+        return new Clause.All(named.entrySet().stream()
+                .filter(key -> schema.columns().contains(columns.get(key.getKey())))
+                .<Clause>map(key -> {
+                    int column = schema.columns().indexOf(columns.get(key.getKey()));
+                    return new Clause.Either(key.getValue().stream()
+                            .<Clause>map(value -> value.equals(PartitionValues.NULL)
+                                    ? new Clause.IsNull(column, true)
+                                    : new Clause.Beside(column, value, false, true, false))
+                            .toList());
+                })
+                .toList());
+    }
+
     /** HiveQL conditions that hold for just the chosen partitions, or none if all are chosen. */
-    List<String> conditions(List<Partition> chosen) {
+    public List<String> conditions(List<Partition> chosen) {
         return Sets.union(named.keySet(), latest).stream()
                 .map(column -> isOneOf(
                         columns.get(column),
@@ -117,7 +133,7 @@ final class PartitionChoice {
     }
 
     /** As {@link #conditions}, for what is known before any partition has been seen. */
-    List<String> namedConditions() {
+    public List<String> namedConditions() {
         return named.entrySet().stream()
                 .map(column -> isOneOf(columns.get(column.getKey()), column.getValue()))
                 .toList();

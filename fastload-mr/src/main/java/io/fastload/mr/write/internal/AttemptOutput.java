@@ -1,6 +1,6 @@
-package io.fastload.mr.write;
+package io.fastload.mr.write.internal;
 
-import io.fastload.mr.internal.mapreduce.HadoopContext;
+import io.fastload.mr.internal.task.TaskContext;
 import io.fastload.mr.internal.task.TaskOutput;
 import io.fastload.mr.record.HandoverFormat;
 import io.fastload.sst.TableName;
@@ -9,38 +9,61 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.SequenceFile;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
-/** A task attempt's folder, whose files Hadoop commits together. What is handed over is in the {@link HandoverFormat}. */
-final class AttemptOutput implements TaskOutput, Closeable {
+/** The files of one attempt of a task. What is handed over is in the {@link HandoverFormat}. */
+public final class AttemptOutput implements TaskOutput, Closeable {
     private final org.apache.hadoop.fs.Path folder;
-    private final TaskAttemptContext context;
+    private final int task;
+    private final String tag;
+    private final TaskContext context;
+    private final Configuration configuration;
     private final FileSystem fileSystem;
     /** The attempt's folder itself, if that is on a local disk. */
     private final Path localFolder;
 
     private SequenceFile.@Nullable Writer handover;
+    private final List<String> handovers = new ArrayList<>();
 
-    AttemptOutput(org.apache.hadoop.fs.Path folder, TaskAttemptContext context) throws IOException {
+    /** @param tag ends the name of each file */
+    public AttemptOutput(
+            org.apache.hadoop.fs.Path folder, int task, String tag, TaskContext context, Configuration configuration)
+            throws IOException {
         this.folder = folder;
+        this.task = task;
+        this.tag = tag;
         this.context = context;
-        fileSystem = folder.getFileSystem(context.getConfiguration());
+        this.configuration = configuration;
+        fileSystem = folder.getFileSystem(configuration);
         fileSystem.mkdirs(folder);
         localFolder = fileSystem instanceof LocalFileSystem local
                 ? local.pathToFile(folder).toPath()
-                : new HadoopContext(context).scratch();
+                : context.scratch();
     }
 
     @Override
     public int taskNumber() {
-        return context.getTaskAttemptID().getTaskID().getId();
+        return task;
+    }
+
+    @Override
+    public String tag() {
+        return tag;
+    }
+
+    @Override
+    public List<String> handovers() {
+        return List.copyOf(handovers);
     }
 
     @Override
@@ -52,9 +75,11 @@ final class AttemptOutput implements TaskOutput, Closeable {
     public void keep(Path file) throws IOException {
         if (!(fileSystem instanceof LocalFileSystem)) {
             try (FSDataOutputStream out = fileSystem.create(
-                    new org.apache.hadoop.fs.Path(folder, String.valueOf(file.getFileName())), context)) {
+                    new org.apache.hadoop.fs.Path(folder, String.valueOf(file.getFileName())), context::progress)) {
                 Files.copy(file, out);
-                out.hsync();
+                if (out.hasCapability(StreamCapabilities.HSYNC)) {
+                    out.hsync();
+                }
             }
             Files.delete(file);
         }
@@ -62,7 +87,7 @@ final class AttemptOutput implements TaskOutput, Closeable {
 
     @Override
     public TableFiles filesOf(String repository, TableName table) throws IOException {
-        return new HadoopContext(context).filesOf(repository, table);
+        return context.filesOf(repository, table, configuration);
     }
 
     @Override
@@ -73,10 +98,11 @@ final class AttemptOutput implements TaskOutput, Closeable {
     @Override
     public void handOver(byte[] block, int length) throws IOException {
         if (handover == null) {
+            String name = HandoverFormat.FILE_PREFIX + task + tag;
+            handovers.add(name);
             handover = SequenceFile.createWriter(
-                    context.getConfiguration(),
-                    SequenceFile.Writer.file(
-                            new org.apache.hadoop.fs.Path(folder, HandoverFormat.FILE_PREFIX + taskNumber())),
+                    configuration,
+                    SequenceFile.Writer.file(new org.apache.hadoop.fs.Path(folder, name)),
                     SequenceFile.Writer.keyClass(IntWritable.class),
                     SequenceFile.Writer.valueClass(BytesWritable.class),
                     SequenceFile.Writer.compression(SequenceFile.CompressionType.NONE));

@@ -1,9 +1,10 @@
-package io.fastload.sst.storage;
+package io.fastload.sst.storage.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.fastload.sst.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,23 +20,30 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A lock on HDFS. The lock's folder holds numbered files, and whoever created the highest holds the lock while it keeps
- * rewriting it. Taking over means creating the next number, which only one run can do. Only the name node's clock counts.
+ * A lock on HDFS or S3. The lock's folder holds numbered files, and whoever created the highest holds the lock while it keeps
+ * rewriting it. Taking over means creating the next number, which only one run can do. Only the storage's clock counts.
  */
-final class Lease implements Storage.Lock {
+public final class Lease implements Storage.Lock {
+    public static final Duration TERM = Duration.ofSeconds(60);
+
+    /** When a file was written, by the storage's clock. */
+    public interface Clock {
+        Optional<Instant> written(String name) throws IOException;
+    }
+
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
     private static final byte[] HELD = "held".getBytes(US_ASCII);
     private static final byte[] RELEASED = "released".getBytes(US_ASCII);
     private static final int RENEWALS_PER_TERM = 6;
 
-    private final HdfsStorage storage;
+    private final Storage storage;
     private final String folder;
     private final String number;
     private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("lease").build());
 
     @SuppressWarnings("FutureReturnValueIgnored") // The renewal handles its own failures.
-    private Lease(HdfsStorage storage, String folder, String number, Duration term) {
+    private Lease(Storage storage, String folder, String number, Duration term) {
         this.storage = storage;
         this.folder = folder;
         this.number = number;
@@ -43,9 +51,10 @@ final class Lease implements Storage.Lock {
         renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
     }
 
-    static Optional<Closeable> tryAcquire(HdfsStorage storage, String folder, Duration term) throws IOException {
+    public static Optional<Closeable> tryAcquire(Storage storage, Clock clock, String folder, Duration term)
+            throws IOException {
         List<String> holders = holders(storage, folder);
-        if (!holders.isEmpty() && isRenewed(storage, folder, folder + "/" + Iterables.getLast(holders), term)) {
+        if (!holders.isEmpty() && isRenewed(storage, clock, folder, folder + "/" + Iterables.getLast(holders), term)) {
             return Optional.empty();
         }
         String next = String.format(Locale.ROOT, "%012d", Long.parseLong(Iterables.getLast(holders, "0")) + 1);
@@ -65,20 +74,20 @@ final class Lease implements Storage.Lock {
         return number.equals(Iterables.getLast(holders(storage, folder), ""));
     }
 
-    private static List<String> holders(HdfsStorage storage, String folder) throws IOException {
+    private static List<String> holders(Storage storage, String folder) throws IOException {
         return storage.list(folder).stream()
                 .filter(name -> name.matches("\\d{12}"))
                 .toList();
     }
 
-    private static boolean isRenewed(HdfsStorage storage, String folder, String file, Duration term)
+    private static boolean isRenewed(Storage storage, Clock clock, String folder, String file, Duration term)
             throws IOException {
         if (Arrays.equals(storage.read(file).orElse(HELD), RELEASED)) {
             return false;
         }
         storage.replace(folder + "/.clock", HELD);
-        Instant now = storage.written(folder + "/.clock").orElseThrow();
-        return storage.written(file).orElse(now).plus(term).isAfter(now);
+        Instant now = clock.written(folder + "/.clock").orElseThrow();
+        return clock.written(file).orElse(now).plus(term).isAfter(now);
     }
 
     private synchronized void renew() {

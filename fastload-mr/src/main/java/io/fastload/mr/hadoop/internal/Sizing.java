@@ -1,7 +1,6 @@
-package io.fastload.mr.hadoop;
+package io.fastload.mr.hadoop.internal;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static io.fastload.mr.hadoop.Sizing.MIB;
 
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -13,8 +12,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Fits the job to its input and to the memory that its tasks have. Nothing that a task holds grows with the input. */
-final class Sizing {
-    static final long MIB = 1 << 20;
+public final class Sizing {
+    public static final long MIB = 1 << 20;
     /** A range is read in key order, which is no order in memory, so it should fit a processor's cache. */
     private static final long RANGE_BYTES = 3 * MIB;
 
@@ -28,7 +27,8 @@ final class Sizing {
      * @param mappers how many run at a time in one process
      * @param blockMemory for the blocks that a mapper is filling
      */
-    record Room(int mappers, long mapperBytes, long blockMemory, int reducers, long reducerBytes, long sortMemory) {}
+    public record Room(
+            int mappers, long mapperBytes, long blockMemory, int reducers, long reducerBytes, long sortMemory) {}
 
     private final Configuration configuration;
     private final Room room;
@@ -43,7 +43,7 @@ final class Sizing {
         this.inputBytes = inputBytes;
         this.mappedBytes = Math.max(1, mappedBytes);
         long waves = LongMath.divide(this.mappedBytes, room.reducerBytes() * room.reducers(), RoundingMode.UP);
-        HadoopSettings.choose(
+        Choices.choose(
                 configuration,
                 MRJobConfig.NUM_REDUCES,
                 Longs.constrainToRange(
@@ -74,7 +74,7 @@ final class Sizing {
         return fileBytes(configuration, layout.fileBytes(FILE_BYTES, mappedBytes));
     }
 
-    static long fileBytes(Configuration configuration) {
+    public static long fileBytes(Configuration configuration) {
         return fileBytes(configuration, FILE_BYTES);
     }
 

@@ -1,0 +1,2 @@
+/** A fold's plan and tasks, free of any engine. */
+package io.fastload.mr.merge.internal;

@@ -1,0 +1,2 @@
+/** Where a task attempt's files go, under any engine. */
+package io.fastload.mr.write.internal;

@@ -1,0 +1,38 @@
+package io.fastload.cli.internal.site;
+
+import io.fastload.mr.hadoop.HadoopSettings;
+import io.fastload.mr.hadoop.internal.JavaHome;
+import io.fastload.mr.hadoop.internal.S3Access;
+import io.fastload.mr.source.internal.lake.LakeCatalog;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a site's jobs run, and how they reach its data.
+ *
+ * @param yarnJavaHome the Java of a job's containers; null for the cluster's own
+ * @param engine the Hadoop settings that choose the engine and set it up
+ * @param s3 reads the keys
+ * @param catalogs those of Iceberg, by their names in lower case
+ */
+public record Platform(
+        @Nullable String yarnJavaHome,
+        Map<String, String> engine,
+        @Nullable Supplier<S3Access> s3,
+        Map<String, Supplier<LakeCatalog>> catalogs) {
+    public static final Platform NONE = new Platform(null, Map.of(), null, Map.of());
+
+    /** @param given the settings that were given with -D */
+    public Configuration hadoop(Map<String, String> given, HadoopSettings.@Nullable Keytab keytab) {
+        Map<String, String> all = new LinkedHashMap<>(engine);
+        all.putAll(given);
+        Configuration configuration = HadoopSettings.load(JavaHome.addedTo(all, yarnJavaHome), keytab);
+        if (s3 != null) {
+            s3.get().applyTo(configuration);
+        }
+        return configuration;
+    }
+}

@@ -1,0 +1,2 @@
+/** Conditions as sources see them. */
+package io.fastload.rules.condition.internal;

@@ -1,0 +1,2 @@
+/** Plans a Delta table with Delta Kernel. */
+package io.fastload.internal.sources.lake.delta;
