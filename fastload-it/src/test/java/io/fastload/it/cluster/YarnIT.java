@@ -43,6 +43,7 @@ import redis.clients.jedis.Jedis;
 
 /** The packaged jars on YARN, with the source and the repository on HDFS. */
 @ResourceLock("the Hadoop login")
+@Tag("long")
 class YarnIT {
     private static Hadoop hadoop;
 
@@ -136,7 +137,6 @@ class YarnIT {
     }
 
     @Test
-    @Tag("long")
     void tasksReadAndWriteS3WithNoRenameOfDataAndNoKeyInTheirSettings() throws Exception {
         try (S3Front front = new S3Front(S3.start(user));
                 FileSystem lake =

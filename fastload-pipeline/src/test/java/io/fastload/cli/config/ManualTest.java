@@ -27,8 +27,8 @@ class ManualTest {
     private static final Pattern YAML = Pattern.compile("^```yaml.*\n((?s:.*?))^```", Pattern.MULTILINE);
     private static final Pattern NAME = Pattern.compile("^(\\w+):", Pattern.MULTILINE);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
-    private static final Set<String> OF_A_SITE =
-            Set.of("repository", "hive", "yarn", "token_file", "nodes", "collect", "console");
+    private static final Set<String> OF_A_SITE = Set.of(
+            "repository", "hive", "yarn", "token_file", "nodes", "collect", "console", "catalogs", "teams", "sites");
     private static final Set<String> OF_A_TOPIC = Set.of("topic", "format", "fields");
 
     /** An example may show only the settings that its page is about, and gets the others from these. */

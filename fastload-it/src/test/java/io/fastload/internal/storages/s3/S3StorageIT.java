@@ -33,12 +33,14 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What the repository relies on S3 for. */
 @ResourceLock("the Hadoop login")
+@Tag("long")
 class S3StorageIT {
     private static final Duration TERM = Duration.ofSeconds(3);
 

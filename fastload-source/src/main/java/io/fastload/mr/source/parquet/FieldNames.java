@@ -9,7 +9,6 @@ import io.fastload.rules.type.ColumnType;
 import io.fastload.rules.type.Kind;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.parquet.schema.GroupType;
@@ -54,9 +53,9 @@ final class FieldNames {
 
     private boolean matches(Type field, FieldRef ref) {
         if (byId && ref.id() != null) {
-return field.getId() != null && field.getId().intValue() == ref.id();
-}
-return ColumnMatch.find(ref.names(), field.getName()) >= 0;
+            return field.getId() != null && field.getId().intValue() == ref.id();
+        }
+        return ColumnMatch.find(ref.names(), field.getName()) >= 0;
     }
 
     private void matchInside(Type field, ColumnType type, FieldRef ref) {

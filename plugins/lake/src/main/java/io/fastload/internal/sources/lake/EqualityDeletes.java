@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
-import org.junit.jupiter.api.Test;
 
 /**
  * Rows that files list by the values of some columns. Those are read apart from the job's, which may not have them.

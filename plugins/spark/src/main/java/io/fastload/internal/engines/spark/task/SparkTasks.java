@@ -1,5 +1,7 @@
 package io.fastload.internal.engines.spark.task;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -116,13 +118,13 @@ public final class SparkTasks implements Tasks {
             throws IOException, InterruptedException {
         Tally tally = Tally.NONE;
         while (blocks.hasNext()) {
-            Map.Entry<Integer, byte[]> block = blocks.next();
+            Map.Entry<Integer, byte[]> block = requireNonNull(blocks.next());
             if (block.getKey() == TALLY) {
                 tally = tally.plus(Json.read(block.getValue(), Tally.class));
                 continue;
             }
             reducer.add(block.getValue(), block.getValue().length);
-            if (!blocks.hasNext() || !blocks.peek().getKey().equals(block.getKey())) {
+            if (!blocks.hasNext() || !requireNonNull(blocks.peek()).getKey().equals(block.getKey())) {
                 reducer.endRange();
             }
         }
