@@ -90,7 +90,7 @@ final class DoctorCommand implements Command {
                 () -> Engines.of(site.hadoop()).describe(site.repository().location()));
         check("hive", () -> {
             if (site.settings().hive() == null) {
-                return "not in the site file, so only files can be loaded";
+                return "not in the site file, so no table of Hive can be loaded";
             }
             return HiveSource.check(site.hive(), site.hadoop());
         });

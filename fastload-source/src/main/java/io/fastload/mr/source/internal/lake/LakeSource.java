@@ -19,6 +19,7 @@ import io.fastload.rules.type.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -77,16 +78,16 @@ public final class LakeSource implements Source {
         Predicate<LakeTable.File> wanted = file -> true;
         String part = "";
         if (!spec.partition().isEmpty()) {
-            List<Column> keys = table.get().partitionColumns();
+            List<Column> keys = new PartitionChoice(name(), table.get().partitionColumns(), spec.partition()).columns();
             PartitionChoice choice = new PartitionChoice(name(), keys, spec.partition());
             Clause named = choice.namedClause(schema);
             List<Partition> chosen = choice.from(reading(() -> table.get().files(named, List.of())).stream()
-                    .map(this::partitionOf)
+                    .map(file -> partitionOf(file, keys))
                     .distinct()
                     .sorted(Comparator.comparing(each -> each.show(keys)))
                     .toList());
             Set<Partition> set = Set.copyOf(chosen);
-            wanted = file -> set.contains(partitionOf(file));
+            wanted = file -> set.contains(partitionOf(file, keys));
             clauses.add(named);
             part = chosen.size() == 1 ? " " + chosen.get(0).show(keys) : ", " + chosen.size() + " partitions";
         }
@@ -125,15 +126,15 @@ public final class LakeSource implements Source {
         };
     }
 
-    private Partition partitionOf(LakeTable.File file) {
-        if (file.partition() == null) {
-            throw RuleException.at(
-                    "source.partition",
-                    name() + " has files from before it was partitioned as it is now, such as "
-                            + SourceFiles.show(file.input().path())
-                            + ". Choose its rows with source.where, which also skips files");
-        }
-        return file.partition();
+    private Partition partitionOf(LakeTable.File file, List<Column> keys) {
+        return new Partition(keys.stream()
+                .map(key -> Optional.ofNullable(file.partition().get(key))
+                        .orElseThrow(() -> RuleException.at(
+                                "source.partition",
+                                name() + " has files that are not partitioned by " + key.name() + ", such as "
+                                        + SourceFiles.show(file.input().path())
+                                        + ". Choose its rows with source.where, which also skips files")))
+                .toList());
     }
 
     private String name() {

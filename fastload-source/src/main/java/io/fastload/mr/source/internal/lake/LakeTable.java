@@ -1,13 +1,12 @@
 package io.fastload.mr.source.internal.lake;
 
 import io.fastload.mr.source.InputFile;
-import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.rules.condition.internal.Clause;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** One snapshot of a table. Its methods throw a {@link io.fastload.mr.source.DetourException} for a feature that is not known. */
 public interface LakeTable {
@@ -31,8 +30,8 @@ public interface LakeTable {
     List<File> files(Clause clause, List<Integer> used) throws IOException;
 
     /**
-     * @param partition the printed value of each partition column; null if it was written before the table had them all
+     * @param partition the printed values of the partition columns, but for those that the table did not have when it was written
      * @param others the paths of the files that say which of its rows are deleted
      */
-    record File(InputFile input, @Nullable Partition partition, List<String> others) {}
+    record File(InputFile input, Map<Column, String> partition, List<String> others) {}
 }

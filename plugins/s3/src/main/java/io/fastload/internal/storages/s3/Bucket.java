@@ -1,5 +1,7 @@
 package io.fastload.internal.storages.s3;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -45,12 +47,14 @@ final class Bucket {
     private final S3Client client;
     private final RequestFactory requests;
     private final String name;
+    private final String endpoint;
 
     Bucket(FileSystem fileSystem) {
         S3AFileSystem connector = (S3AFileSystem) fileSystem;
         client = connector.getS3AInternals().getAmazonS3Client("FastLoad's repository");
         requests = connector.getRequestFactory();
         name = connector.getUri().getHost();
+        endpoint = connector.getConf().get("fs.s3a.endpoint", "S3");
     }
 
     Optional<byte[]> get(String key) throws IOException {
@@ -228,7 +232,13 @@ final class Bucket {
     }
 
     private IOException failure(SdkException cause) {
-        IOException failure = new IOException("bucket " + name + ": " + FastLoadException.describe(cause));
+        IOException failure = new IOException("bucket " + name + " at " + endpoint + ": "
+                + (cause instanceof S3Exception refusal && refusal.awsErrorDetails() != null
+                        ? requireNonNullElse(refusal.awsErrorDetails().errorMessage(), "status " + refusal.statusCode())
+                                + (refusal.statusCode() == HttpURLConnection.HTTP_FORBIDDEN
+                                        ? " Check the keys under s3 in the site file, and their rights"
+                                        : "")
+                        : FastLoadException.describe(cause)));
         failure.addSuppressed(cause);
         return failure;
     }

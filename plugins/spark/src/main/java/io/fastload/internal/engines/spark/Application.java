@@ -147,7 +147,8 @@ final class Application {
                                         ? lastLoss
                                         : troubles.isEmpty()
                                                 ? "spark-submit ended with " + exit
-                                                : String.join("\n", troubles)));
+                                                : String.join("\n", troubles))
+                                + (name.equals("Spark") ? "\nCheck engine.spark in the site file" : ""));
     }
 
     /** Waits for it to end, so that its tasks do not write into a folder that is being removed. */

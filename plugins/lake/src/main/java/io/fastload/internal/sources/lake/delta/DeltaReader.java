@@ -38,11 +38,16 @@ public final class DeltaReader implements LakeFormat.Reader {
             if (version != null && version > latest.getVersion()) {
                 throw new FastLoadException(
                         Fault.NOT_READY,
-                        "the table has no version " + version + ". Its latest is " + latest.getVersion());
+                        SourceFiles.show(location) + " has no version " + version + ". Its latest is "
+                                + latest.getVersion());
             }
             return new DeltaTable(version == null ? latest : table.getSnapshotAsOfVersion(engine, version), engine);
         } catch (TableNotFoundException e) {
-            throw new FastLoadException(Fault.NOT_READY, "there is no Delta table at " + SourceFiles.show(location), e);
+            throw new FastLoadException(
+                    Fault.NOT_READY,
+                    "there is no Delta table at " + SourceFiles.show(location)
+                            + ". For an Iceberg table, use source.iceberg",
+                    e);
         } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
             throw DetourException.export(FastLoadException.describe(e));
         }

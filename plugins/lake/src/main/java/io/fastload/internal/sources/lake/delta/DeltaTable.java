@@ -21,7 +21,6 @@ import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.PartitionValues;
 import io.fastload.mr.source.internal.FieldRef;
 import io.fastload.mr.source.internal.lake.LakeTable;
-import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.rules.condition.internal.Clause;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
@@ -34,6 +33,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A version of a Delta table. */
@@ -154,9 +154,9 @@ final class DeltaTable implements LakeTable {
                         file.getModificationTime(),
                         new TableFile(refs, constants, deletes),
                         List.of()),
-                new Partition(keys.stream()
-                        .map(key -> constants.getOrDefault(key, PartitionValues.NULL))
-                        .toList()),
+                keys.stream()
+                        .collect(Collectors.toMap(
+                                schema::column, key -> constants.getOrDefault(key, PartitionValues.NULL))),
                 deletes.stream().flatMap(each -> each.paths().stream()).toList());
     }
 }

@@ -111,7 +111,10 @@ public final class IcebergReader implements LakeFormat.Reader {
         Path records = new Path(folder, "metadata");
         FileSystem fileSystem = records.getFileSystem(configuration);
         if (!fileSystem.exists(records)) {
-            throw new FastLoadException(Fault.NOT_READY, "there is no Iceberg table at " + SourceFiles.show(folder));
+            throw new FastLoadException(
+                    Fault.NOT_READY,
+                    "there is no Iceberg table at " + SourceFiles.show(folder)
+                            + ". For a Delta table, use source.delta");
         }
         Matcher newest = Arrays.stream(fileSystem.listStatus(records))
                 .map(file -> METADATA.matcher(file.getPath().getName()))

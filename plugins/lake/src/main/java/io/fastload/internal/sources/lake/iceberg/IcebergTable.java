@@ -11,9 +11,9 @@ import io.fastload.internal.sources.lake.TableFile;
 import io.fastload.mr.source.DetourException;
 import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.PartitionValues;
+import io.fastload.mr.source.SourceFiles;
 import io.fastload.mr.source.internal.FieldRef;
 import io.fastload.mr.source.internal.lake.LakeTable;
-import io.fastload.mr.source.internal.partition.Partition;
 import io.fastload.rules.Spelling;
 import io.fastload.rules.condition.internal.Clause;
 import io.fastload.rules.type.Column;
@@ -25,6 +25,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +71,8 @@ final class IcebergTable implements LakeTable {
         if (wanted != null && snapshot == null) {
             throw new FastLoadException(
                     Fault.NOT_READY,
-                    "the table has no snapshot, branch or tag " + Spelling.quote(wanted) + ", or it has expired");
+                    SourceFiles.show(table.name()) + " has no snapshot, branch or tag " + Spelling.quote(wanted)
+                            + ", or it has expired");
         }
         scan = (wanted == null
                         ? table.newScan()
@@ -83,7 +85,9 @@ final class IcebergTable implements LakeTable {
                 : id != null ? SnapshotUtil.schemaFor(table, id) : SnapshotUtil.schemaFor(table, wanted);
         String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
         names = mapping == null ? NameMapping.empty() : NameMappingParser.fromJson(mapping);
-        partitioning = table.spec().fields().stream()
+        partitioning = Stream.concat(
+                        Stream.of(table.spec()), wanted == null ? Stream.empty() : table.specs().values().stream())
+                .flatMap(spec -> spec.fields().stream())
                 .filter(field -> !field.transform().isVoid() && columns.findField(field.sourceId()) != null)
                 .toList();
     }
@@ -106,16 +110,7 @@ final class IcebergTable implements LakeTable {
 
     @Override
     public List<Column> partitionColumns() {
-        return partitioning.stream()
-                .map(field -> {
-                    Types.NestedField source = columns.findField(field.sourceId());
-                    return isColumn(field)
-                            ? IcebergTypes.columnOf(source)
-                            : new Column(
-                                    field.name(),
-                                    field.transform().toString().equals("day") ? ColumnType.DATE : ColumnType.STRING);
-                })
-                .toList();
+        return partitioning.stream().map(this::columnOf).distinct().toList();
     }
 
     @Override
@@ -155,27 +150,34 @@ final class IcebergTable implements LakeTable {
                                 && source.type().typeId() == Type.TypeID.DATE));
     }
 
-    private @Nullable Partition partitionOf(FileScanTask task) {
+    private Column columnOf(PartitionField field) {
+        return isColumn(field)
+                ? IcebergTypes.columnOf(columns.findField(field.sourceId()))
+                : new Column(
+                        field.name(), field.transform().toString().equals("day") ? ColumnType.DATE : ColumnType.STRING);
+    }
+
+    private Map<Column, String> partitionOf(FileScanTask task) {
         List<PartitionField> own = task.spec().fields();
-        List<String> values = new ArrayList<>();
+        Map<Column, String> values = new HashMap<>();
         for (PartitionField field : partitioning) {
             int place = Iterables.indexOf(
                     own,
                     each -> each.sourceId() == field.sourceId()
                             && each.transform().equals(field.transform()));
-            if (place < 0) {
-                return null;
+            if (place >= 0) {
+                Object value = task.file().partition().get(place, Object.class);
+                Type source = columns.findType(field.sourceId());
+                values.putIfAbsent(
+                        columnOf(field),
+                        value == null
+                                ? PartitionValues.NULL
+                                : isColumn(field)
+                                        ? IcebergTypes.print(value, source).orElse("")
+                                        : humanString(field.transform(), source, value));
             }
-            Object value = task.file().partition().get(place, Object.class);
-            Type source = columns.findType(field.sourceId());
-            values.add(
-                    value == null
-                            ? PartitionValues.NULL
-                            : isColumn(field)
-                                    ? IcebergTypes.print(value, source).orElse("")
-                                    : humanString(field.transform(), source, value));
         }
-        return new Partition(values);
+        return values;
     }
 
     @SuppressWarnings("unchecked") // The value is the transform's own.

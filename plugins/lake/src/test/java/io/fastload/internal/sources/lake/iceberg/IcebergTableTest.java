@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
+import io.fastload.mr.source.Demand;
 import io.fastload.mr.source.DetourException;
+import io.fastload.mr.source.Input;
 import io.fastload.mr.source.InputFile;
 import io.fastload.mr.source.Projection;
 import io.fastload.mr.source.RowReader;
+import io.fastload.mr.source.internal.lake.LakeFormat;
+import io.fastload.mr.source.internal.lake.LakeSource;
+import io.fastload.mr.source.internal.lake.LakeSpec;
 import io.fastload.mr.source.internal.lake.LakeTable;
 import io.fastload.rules.condition.Condition;
 import io.fastload.rules.condition.internal.Clause;
+import io.fastload.rules.mapping.RuleSpec;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.template.Scope;
 import java.io.IOException;
@@ -119,6 +125,21 @@ class IcebergTableTest {
     }
 
     @Test
+    void aPartitionCanBeChosenAfterAnotherFieldIsAdded() {
+        table.updateSpec().addField("kind").commit();
+        addTo("kind=a");
+        addTo("kind=b");
+        table.updateSpec().addField("n").commit();
+        addTo("kind=b/n=1");
+
+        assertThat(plan("kind", List.of()).files())
+                .extracting(InputFile::path)
+                .hasSize(2)
+                .allMatch(path -> path.contains("kind=b"));
+        assertThatThrownBy(() -> plan("n", List.of("1"))).hasMessageContaining("not partitioned by n");
+    }
+
+    @Test
     void whatCannotBeReadIsRefusedByName() throws IOException {
         table.newAppend()
                 .appendFile(DataFiles.builder(table.spec())
@@ -143,6 +164,28 @@ class IcebergTableTest {
                 metadata.resolve("v2.metadata.json"),
                 metadata.resolve("00004-" + UUID.randomUUID() + ".metadata.json"));
         assertThatThrownBy(this::open).hasMessageContaining("belongs to a catalog");
+    }
+
+    private void addTo(String partition) {
+        table.newAppend()
+                .appendFile(DataFiles.builder(table.spec())
+                        .withPath(table.location() + "/" + partition + "/a.parquet")
+                        .withPartitionPath(partition)
+                        .withFileSizeInBytes(9)
+                        .withRecordCount(1)
+                        .build())
+                .commit();
+    }
+
+    private Input plan(String column, List<String> values) {
+        RuleSpec rules = new RuleSpec(
+                "${id}", RuleSpec.Shape.TEXT, "-", List.of(), null, null, null, List.of(), null, List.of());
+        return new LakeSource(
+                        new LakeSpec(LakeFormat.ICEBERG, "t", Map.of(column, values), null),
+                        table::location,
+                        file -> {},
+                        configuration)
+                .plan(new Demand(rules, Map.of(), false));
     }
 
     private LakeTable open() throws IOException {
