@@ -55,7 +55,7 @@ class SiteFileTest {
             127.0.0.1:7002 | 127.0.0.1:7001 | line 4: 127.0.0.1:7001 is used twice
             127.0.0.1:8002 | node-b:8002    | line 4: node-b is not a loopback address, so the site file needs a token_file
             hdfs://        | gs://          | line 1: the repository is a local folder, on HDFS or in s3a://
-            hdfs://        | gs://          | line 1: the repository is a local folder or on HDFS
+            hdfs://        | gs://          | line 1: the repository is a local folder, on HDFS or in s3a
             /data/b        | /data/a        | line 4: two nodes on one host have this dir
             """)
     void refusesASiteThatCouldNotWork(String right, String wrong, String message) {
