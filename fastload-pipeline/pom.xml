@@ -68,6 +68,11 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- For its XML schemas. -->
     <dependency>
       <groupId>org.apache.oozie</groupId>

@@ -10,7 +10,7 @@ security: [{token: []}, {}]
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer, description: "Needed if the site file has token_file. The read-only token may only GET"}
+    token: {type: http, scheme: bearer, description: "Needed if the site file has token_file. The read-only token may only GET. A team's token sees only what is the team's"}
   responses:
     Error:
       description: >-
@@ -175,6 +175,8 @@ components:
         release: {type: string}
         token: {type: boolean}
         writes: {type: boolean}
+        team: {type: string, description: "The token's, or empty"}
+        sites: {type: array, items: {type: string}}
         hive: {type: boolean}
         folders: {type: array, items: {type: string}}
         webhooks: {type: array, items: {type: string}}
@@ -666,6 +668,44 @@ components:
         days: {type: array, items: {$ref: "#/components/schemas/ReportLine"}}
         tables: {type: array, items: {$ref: "#/components/schemas/ReportLine"}}
         slowest: {type: array, items: {$ref: "#/components/schemas/Run"}}
+        teams: {type: array, items: {$ref: "#/components/schemas/TeamUsage"}}
+    TeamUsage:
+      type: object
+      required: [name, tables, bytes, quota_bytes, queued, runs, failed, rows]
+      properties:
+        name: {type: string}
+        tables: {type: integer}
+        bytes: {type: integer, description: "Of the kept versions, now"}
+        quota_bytes: {type: [integer, "null"]}
+        queued: {type: integer}
+        runs: {type: integer}
+        failed: {type: integer}
+        rows: {type: integer}
+    Sites:
+      type: object
+      required: [sites, rollouts]
+      properties:
+        sites:
+          type: array
+          items:
+            type: object
+            required: [site, table, version, held, problem]
+            properties:
+              site: {type: string}
+              table: {type: string}
+              version: {type: [string, "null"]}
+              held: {type: boolean}
+              problem: {type: [string, "null"], description: "Why the site cannot be reached"}
+        rollouts:
+          type: array
+          items:
+            type: object
+            required: [table, version, state, message]
+            properties:
+              table: {type: string}
+              version: {type: string}
+              state: {enum: [pending, waiting, failing, stopped, overtaken, done]}
+              message: {type: string}
     ReportLine:
       type: object
       required: [name, runs, succeeded, failed, success_rate, rows, bytes, slowest_seconds, slowest_run]
@@ -738,6 +778,15 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Loads"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/tables/{table}/sites:
+    get:
+      operationId: listSites
+      summary: The version that each site serves, and the table's rollouts
+      parameters:
+        - {name: table, in: path, required: true, schema: *name}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Sites"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/tables/{table}/key:
     get:
       operationId: getKey
@@ -797,6 +846,7 @@ paths:
               properties:
                 from: *version
                 full: {type: boolean, description: "Go back past the live full load and all the merges on it"}
+                all_sites: {type: boolean, description: "Also at each other site that serves it. The warnings say what happened there"}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Switched"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -910,6 +960,8 @@ paths:
                 job: *name
                 date: &date {type: [string, "null"], format: date, description: "The value of ${date}. Default: what the job's schedule would load now"}
                 hour: &hour {type: [integer, "null"], minimum: 0, maximum: 23}
+                to_date: {type: [string, "null"], format: date, description: "For a merge: each success queues the next day or hour, up to this one"}
+                to_hour: *hour
                 no_switch: {type: boolean}
                 rebuild: {type: boolean}
                 allow_older: {type: boolean}

@@ -74,6 +74,7 @@ async function show() {
   for (const link of document.querySelectorAll("nav a")) {
     if (link.hash === `#/${path.split("/")[1] ?? ""}`) link.setAttribute("aria-current", "page");
     else link.removeAttribute("aria-current");
+    link.hidden = link.hash === "#/topics" && Boolean(session.team);
   }
   showAccount();
   scrollTo(0, 0);
@@ -81,7 +82,9 @@ async function show() {
 }
 
 function showAccount() {
-  const who = [account.name(), !session.writes && "read-only"].filter(Boolean).join(" · ");
+  const who = [account.name(), session.team && `team ${session.team}`, !session.writes && "read-only"]
+    .filter(Boolean)
+    .join(" · ");
   fill(
     document.getElementById("account"),
     session.release &&

@@ -6,6 +6,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.io.Closer;
 import io.fastload.collect.intake.HttpPort;
 import io.fastload.collect.intake.Sockets;
+import io.fastload.collect.intake.internal.Senders;
 import io.fastload.collect.land.Lander;
 import io.fastload.collect.land.Outbox;
 import io.fastload.collect.land.Quarantine;
@@ -46,8 +47,12 @@ public final class Collector implements Closeable {
     private static final Duration CALL_PATIENCE = Duration.ofSeconds(25);
     private static final Duration TAP_PATIENCE = Duration.ofSeconds(5);
 
-    /** Where it listens. */
-    public record Ports(int tcp, int udp, int http) {}
+    /** Where it listens. A port that it does not have is 0. */
+    public record Ports(int tcp, int udp, int http, int https) {
+        public Ports(int tcp, int udp, int http) {
+            this(tcp, udp, http, 0);
+        }
+    }
 
     private final CollectorSettings settings;
     private final Surroundings around;
@@ -115,6 +120,11 @@ public final class Collector implements Closeable {
 
     /** @param packets for TCP and UDP */
     public Ports listen(InetSocketAddress packets, InetSocketAddress http) throws IOException, InterruptedException {
+        return listen(packets, http, Senders.ANY);
+    }
+
+    public Ports listen(InetSocketAddress packets, InetSocketAddress http, Senders senders)
+            throws IOException, InterruptedException {
         if (!collectorState.state().joined()) {
             // Hours must wait for it before it has a packet.
             registrySync.report("", false);
@@ -123,8 +133,8 @@ public final class Collector implements Closeable {
         Sockets sockets;
         HttpPort port;
         try {
-            sockets = intake.register(new Sockets(packets, appender, meters));
-            port = intake.register(new HttpPort(http, appender, meters, troubles, calls(), around.admits()));
+            sockets = intake.register(new Sockets(packets, appender, meters, senders));
+            port = intake.register(new HttpPort(http, appender, meters, troubles, calls(), around.admits(), senders));
         } finally {
             // It is closed first, so that what it wrote can still be acknowledged.
             intake.register(appender);
@@ -154,7 +164,7 @@ public final class Collector implements Closeable {
                 "raise alarms",
                 () -> running.alarms(around.clock().instant())
                         .forEach(alarm -> around.alarms().accept(id(), alarm)));
-        return new Ports(sockets.tcpPort(), sockets.udpPort(), port.port());
+        return new Ports(sockets.tcpPort(), sockets.udpPort(), port.port(), port.securePort());
     }
 
     /** Lands all that it has, and leaves its group. The last to leave finishes the hours that are open. */

@@ -47,6 +47,7 @@ export async function start(path, body) {
 export function askToRun(job) {
   const date = h("input", { type: "date" });
   const hour = h("input", { type: "number", min: 0, max: 23 });
+  const [toDate, toHour] = [date, hour].map((input) => input.cloneNode());
   const flags = Object.entries(FLAGS).map(([name, label]) => [name, label, h("input", { type: "checkbox" })]);
   confirm({
     title: `Run ${job.name} now`,
@@ -58,6 +59,14 @@ export function askToRun(job) {
           field("Date", date, `Empty for the last whole ${job.hourly ? "hour" : "day"}`),
           job.hourly && field("Hour", hour),
         ),
+      job.dated &&
+        job.merge &&
+        h(
+          "div",
+          { class: "fields" },
+          field("Through the date", toDate, `Runs each ${job.hourly ? "hour" : "day"} in turn. Empty for one run`),
+          job.hourly && field("Through the hour", toHour),
+        ),
       flags.map(([, label, box]) => choice(box, label)),
     ],
     verb: "Run",
@@ -66,6 +75,8 @@ export function askToRun(job) {
         job: job.name,
         date: date.value || null,
         hour: hour.value ? +hour.value : null,
+        to_date: toDate.value || null,
+        to_hour: toHour.value ? +toHour.value : null,
         ...Object.fromEntries(flags.map(([name, , box]) => [name, box.checked])),
       }),
   });

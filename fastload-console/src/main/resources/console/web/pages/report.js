@@ -10,7 +10,7 @@ const PERIODS = ["7", "30", "90", "365"].map((days) => [days, `Last ${days} days
 export default async function report(page) {
   const query = { days: page.query.get("days") ?? "30", zone: Intl.DateTimeFormat().resolvedOptions().timeZone };
   const path = `report${queryOf({ ...query, partial: "true" })}`;
-  const { total, days, tables, slowest, complete } = await api(path);
+  const { total, days, tables, slowest, complete, teams } = await api(path);
   if (!complete) page.every(3, async () => !(await api(path)).complete || !dispatchEvent(new Event("hashchange")));
   const lacking =
     !complete &&
@@ -28,7 +28,8 @@ export default async function report(page) {
     null,
     select(PERIODS, query.days, { "aria-label": "Period", autofocus: page.query.has("days"), onchange }),
   );
-  if (!total.runs) return [top, lacking || card(null, empty("No run has ended in this period."))];
+  const usage = teams.length > 0 && card("By team", teamGrid(teams));
+  if (!total.runs) return [top, lacking || card(null, empty("No run has ended in this period.")), usage];
   const labels = days.map((day) => day.name.slice(5));
   const series = (title, name, tone) => [title, days.map((day) => day[name]), tone];
   const csv = (by) =>
@@ -64,6 +65,7 @@ export default async function report(page) {
       ),
       card("Rows by day", bars("Rows by day", labels, [series("Rows", "rows", "accent")], format.count, page.signal)),
     ),
+    usage,
     slowest.length > 0 && card("Slowest loads", runGrid(slowest, true)),
     card(
       ["By day", csv("day")],
@@ -78,6 +80,18 @@ export default async function report(page) {
       ),
     ),
   ];
+}
+
+function teamGrid(teams) {
+  return grid(teams, [
+    ["Team", (team) => team.name, "name"],
+    ["Tables", (team) => format.count(team.tables), "number"],
+    ["Size now", (team) => format.bytes(team.bytes), "number"],
+    ["Quota", (team) => (team.quota_bytes == null ? "none" : format.bytes(team.quota_bytes)), "number"],
+    ["Runs", (team) => format.count(team.runs), "number"],
+    ["Failed", (team) => format.count(team.failed), "number"],
+    ["Rows", (team) => format.count(team.rows), "number"],
+  ]);
 }
 
 function lines(rows, title, name) {

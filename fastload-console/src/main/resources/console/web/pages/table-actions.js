@@ -1,9 +1,9 @@
-import { api } from "../lib/api.js";
+import { api, session } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
 import { outcome } from "../lib/outcomes.js";
-import { button, callout, code, facts, field, row } from "../lib/parts.js";
+import { button, callout, choice, code, facts, field, row } from "../lib/parts.js";
 
 const SHOWN_PROBLEMS = 5;
 
@@ -36,7 +36,7 @@ export function actionsOn(current, redraw) {
       said: serving,
     });
   };
-  const rollBack = (full, table = current()) =>
+  const rollBack = (full, table = current(), everywhere = h("input", { type: "checkbox" })) =>
     ask({
       title: full ? `Roll ${table.table} back past its full load?` : `Roll ${table.table} back?`,
       content: [
@@ -48,11 +48,12 @@ export function actionsOn(current, redraw) {
             ? "The full load is marked as bad. The merges on it leave the table too, and have to be run again."
             : "The version that it leaves is marked as bad, so a rerun of the same data will not undo this.",
         ),
+        session.sites.length > 0 && choice(everywhere, "Also at every other site that serves this version"),
       ],
       verb: "Roll back",
       danger: true,
       path: "/rollback",
-      body: () => ({ from: table.live.version, full }),
+      body: () => ({ from: table.live.version, full, all_sites: everywhere.checked }),
       said: serving,
     });
   const discard = (version) =>

@@ -2,7 +2,21 @@ import { api, queryOf, session } from "../lib/api.js";
 import { bars } from "../lib/chart.js";
 import { fill, h } from "../lib/dom.js";
 import * as format from "../lib/format.js";
-import { badge, button, card, code, empty, facts, finding, grid, heading, healthOf, link, row } from "../lib/parts.js";
+import {
+  badge,
+  button,
+  callout,
+  card,
+  code,
+  empty,
+  facts,
+  finding,
+  grid,
+  heading,
+  healthOf,
+  link,
+  row,
+} from "../lib/parts.js";
 import { askToRun, runGrid } from "../lib/runs.js";
 import { actionsOn } from "./table-actions.js";
 import { compare, lookUp } from "./table-data.js";
@@ -21,6 +35,7 @@ const DEEDS = {
   retain: "Changed how many versions are kept",
   sinks: "Set the sinks",
   drop: "Dropped the table",
+  copy: "Copied in",
   save_job: "Saved the job",
   pause_job: "Paused the job",
   resume_job: "Resumed the job",
@@ -32,7 +47,7 @@ const CHARTED = 60;
 const LISTED = 8;
 
 export default async function tablePage(page) {
-  const [top, charts, versions, tools, history] = [1, 2, 3, 4, 5].map(() => h("div", { class: "stack" }));
+  const [top, charts, versions, tools, history, sites] = [1, 2, 3, 4, 5, 6].map(() => h("div", { class: "stack" }));
   let drawn;
   let drawing = new AbortController();
   page.signal.addEventListener("abort", () => drawing.abort());
@@ -96,7 +111,30 @@ export default async function tablePage(page) {
   };
   await draw();
   page.every(4, draw);
-  return [top, versions, profile, charts, tools, history];
+  if (session.sites.length) {
+    // Apart from the rest, since a site that is away is slow to say so.
+    const drawSites = async () => fill(sites, sitesCard(await api(`tables/${page.name}/sites`)));
+    drawSites().catch(() => {});
+    page.every(5, drawSites);
+  }
+  return [top, sites, versions, profile, charts, tools, history];
+}
+
+function sitesCard({ sites, rollouts }) {
+  return card(
+    "Sites",
+    grid(sites, [
+      ["Site", (each) => each.site, "name"],
+      [
+        "Serves",
+        (each) => each.problem ?? [each.version ? code(each.version) : "nothing", each.held && badge("held")],
+        "wraps",
+      ],
+    ]),
+    rollouts.map(({ state, message }) =>
+      ["stopped", "failing"].includes(state) ? callout("warn", h("p", {}, message)) : h("p", {}, message),
+    ),
+  );
 }
 
 function runOf({ kind }, table) {

@@ -36,6 +36,10 @@ public enum ErrorCode {
             Fault.DATA,
             Owner.DATA,
             "Check that the source is complete and right for this date. If the data is right, switch to the refused version on the table's page."),
+    OVER_QUOTA(
+            Fault.DATA,
+            Owner.JOB,
+            "Keep fewer versions, discard some, or ask the site's administrator for a larger quota."),
     INDEX_CLASH(Fault.DATA, Owner.DATA, "Correct the rows that share the index's key, or take unique off the index."),
     DUPLICATE_KEYS(
             Fault.DATA,

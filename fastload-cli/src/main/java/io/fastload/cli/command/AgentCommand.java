@@ -3,6 +3,7 @@ package io.fastload.cli.command;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.net.HostAndPort;
 import io.fastload.cli.config.SiteSettings;
+import io.fastload.cli.config.internal.FollowedSiteFile;
 import io.fastload.cli.site.Site;
 import io.fastload.ingest.internal.agent.AgentSettings;
 import io.fastload.ingest.internal.agent.RunningAgent;
@@ -47,7 +48,7 @@ final class AgentCommand implements Command {
 
     @Override
     public void run(Invocation call) throws IOException {
-        Site site = call.site();
+        Site site = call.followedSite(FollowedSiteFile.Logins.REDIS);
         AgentSettings settings = settings(call, site.settings());
         call.openLog();
         Consumer<String> warnings = call.timedWarnings();

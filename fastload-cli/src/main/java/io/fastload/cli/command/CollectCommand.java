@@ -1,16 +1,20 @@
 package io.fastload.cli.command;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.fastload.cli.config.CollectSettings;
+import io.fastload.cli.config.internal.FollowedSiteFile;
 import io.fastload.cli.notify.TopicAlerts;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Units;
 import io.fastload.collect.Collector;
 import io.fastload.collect.CollectorSettings;
 import io.fastload.collect.Surroundings;
+import io.fastload.collect.intake.internal.Senders;
 import io.fastload.collect.registry.Env;
 import io.fastload.collect.warehouse.Sql;
+import io.fastload.ingest.access.Access;
 import io.fastload.ingest.access.Secret;
 import io.fastload.mr.source.SourceFiles;
 import io.fastload.mr.source.hive.HiveCatalog;
@@ -27,6 +31,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 final class CollectCommand implements Command {
@@ -59,7 +65,7 @@ final class CollectCommand implements Command {
 
     @Override
     public void run(Invocation call) throws IOException {
-        Site site = call.site();
+        Site site = call.followedSite(FollowedSiteFile.Logins.NONE);
         CollectorSettings settings = settings(call, site);
         int port = call.number("port", 0, 65534).orElse(PACKET_PORT);
         InetSocketAddress packets = new InetSocketAddress(call.value("bind").orElse(LOOPBACK), port);
@@ -80,12 +86,25 @@ final class CollectCommand implements Command {
                                         ? ""
                                         : ". Its quarantine still has " + Units.bytes(collector.quarantinedBytes()))));
             } else {
-                announce(call, collector, settings, packets.getHostString(), collector.listen(packets, http));
+                announce(
+                        call,
+                        collector,
+                        settings,
+                        packets.getHostString(),
+                        collector.listen(packets, http, senders(site)));
                 awaitSignal();
             }
         } catch (InterruptedException e) {
             throw FastLoadException.interrupted();
         }
+    }
+
+    private static Senders senders(Site site) {
+        Access access = site.settings().platform().senders();
+        Secret token = access.secret();
+        return new Senders(
+                token.isSet() ? new Senders.Token(token::matches, token::admits) : null,
+                access.tls() == null ? null : access.tls().renewing());
     }
 
     private static void awaitSignal() {
@@ -132,7 +151,10 @@ final class CollectCommand implements Command {
     private static void announce(
             Invocation call, Collector collector, CollectorSettings settings, String host, Collector.Ports ports) {
         Map<String, String> at = Maps.transformValues(
-                ImmutableMap.of("tcp", ports.tcp(), "udp", ports.udp(), "http", ports.http()),
+                Maps.filterValues(
+                        ImmutableMap.of(
+                                "tcp", ports.tcp(), "udp", ports.udp(), "http", ports.http(), "https", ports.https()),
+                        port -> port != 0),
                 port -> com.google.common.net.HostAndPort.fromParts(host, port).toString());
         Set<String> topics = new TreeSet<>(collector.revisions().keySet());
         call.report(
@@ -143,8 +165,12 @@ final class CollectCommand implements Command {
                         .put("folder", folderOf(settings))
                         .buildOrThrow(),
                 List.of(
-                        "Collector " + collector.id() + " is listening on " + at.get("tcp") + " (TCP), " + at.get("udp")
-                                + " (UDP) and " + at.get("http") + " (HTTP), and lands in " + folderOf(settings),
+                        "Collector " + collector.id() + " is listening on " + at.get("tcp") + " (TCP)"
+                                + Stream.of("udp", "https")
+                                        .filter(at::containsKey)
+                                        .map(kind -> ", " + at.get(kind) + " (" + Ascii.toUpperCase(kind) + ")")
+                                        .collect(Collectors.joining())
+                                + " and " + at.get("http") + " (HTTP), and lands in " + folderOf(settings),
                         topics.isEmpty()
                                 ? "No topic of its group is published in " + settings.env() + " yet."
                                 : "Its topics in " + settings.env() + ": " + String.join(", ", topics)));

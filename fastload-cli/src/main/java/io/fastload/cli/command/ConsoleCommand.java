@@ -1,6 +1,7 @@
 package io.fastload.cli.command;
 
 import com.google.common.collect.ImmutableMap;
+import io.fastload.cli.config.internal.FollowedSiteFile;
 import io.fastload.cli.console.Console;
 import io.fastload.cli.site.Site;
 import java.net.InetSocketAddress;
@@ -34,7 +35,7 @@ final class ConsoleCommand implements Command {
         if (address.isUnresolved()) {
             throw call.wrong("bind", "names no host that can be found");
         }
-        Site site = call.site();
+        Site site = call.followedSite(FollowedSiteFile.Logins.CONSOLE);
         if (!site.settings().token().get().isSet() && !address.getAddress().isLoopbackAddress()) {
             throw call.wrong("bind", "is not loopback, so the site file needs token_file");
         }

@@ -9,6 +9,7 @@ import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.cli.config.SiteFile;
 import io.fastload.cli.config.SiteSettings;
+import io.fastload.cli.config.internal.FollowedSiteFile;
 import io.fastload.cli.process.LogFile;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Terminal;
@@ -82,7 +83,7 @@ final class Invocation {
     /** The options that give another command the same site. */
     List<String> siteOptions() {
         List<String> words = new ArrayList<>(List.of("--home", home().toString()));
-        path("conf", "FASTLOAD_CONF")
+        siteFile()
                 .ifPresent(file ->
                         words.addAll(List.of("--conf", file.toAbsolutePath().toString())));
         pairs("D").forEach((name, value) -> words.add("-D" + name + "=" + value));
@@ -174,12 +175,22 @@ final class Invocation {
                 .normalize();
     }
 
+    /** For a server, which takes up changed teams and secrets while it runs. */
+    Site followedSite(FollowedSiteFile.Logins logins) {
+        return siteFile()
+                .map(file ->
+                        new Site(home(), FollowedSiteFile.follow(file, home(), logins, timedWarnings()), pairs("D")))
+                .orElseGet(this::site);
+    }
+
+    Optional<Path> siteFile() {
+        return path("conf", "FASTLOAD_CONF");
+    }
+
     private Site openSite() {
         return new Site(
                 home(),
-                path("conf", "FASTLOAD_CONF")
-                        .map(file -> SiteFile.read(file, home()))
-                        .orElseGet(() -> SiteSettings.embedded(home())),
+                siteFile().map(file -> SiteFile.read(file, home())).orElseGet(() -> SiteSettings.embedded(home())),
                 pairs("D"));
     }
 

@@ -39,9 +39,11 @@ record JobArguments(Job job, @Nullable LocalDateTime dataTime) {
     }
 
     static JobArguments of(Invocation call, Function<Variables, Job> reading) {
-        LocalDate today = SystemClock.today(ZoneId.systemDefault());
-        LocalDate date = call.value("date").map(text -> date(text, today, call)).orElse(today.minusDays(1));
-        Optional<Integer> hour = call.number("hour", 0, 23);
+        return at(
+                call, date(call.value("date").orElse("yesterday"), "date", call), call.number("hour", 0, 23), reading);
+    }
+
+    static Variables variables(Invocation call, LocalDate date, Optional<Integer> hour) {
         Map<String, String> strings = new LinkedHashMap<>();
         call.pairs("var").forEach((name, value) -> strings.put(Column.fold(name), value));
         for (String own : List.of("date", "hour")) {
@@ -50,7 +52,12 @@ record JobArguments(Job job, @Nullable LocalDateTime dataTime) {
             }
         }
         hour.ifPresent(given -> strings.put("hour", Strings.padStart(given.toString(), 2, '0')));
-        Job job = reading.apply(new Variables(date, strings));
+        return new Variables(date, strings);
+    }
+
+    static JobArguments at(Invocation call, LocalDate date, Optional<Integer> hour, Function<Variables, Job> reading) {
+        LocalDate today = SystemClock.today(ZoneId.systemDefault());
+        Job job = reading.apply(variables(call, date, hour));
         // A source that uses the date would not find a mistyped one. As a mere label, it would make every later run
         // look late.
         if (!job.dated() && date.isAfter(today.plusDays(1))) {
@@ -63,7 +70,8 @@ record JobArguments(Job job, @Nullable LocalDateTime dataTime) {
                 job, job.dated() || call.has("date") || hour.isPresent() ? date.atTime(hour.orElse(0), 0) : null);
     }
 
-    private static LocalDate date(String text, LocalDate today, Invocation call) {
+    static LocalDate date(String text, String option, Invocation call) {
+        LocalDate today = SystemClock.today(ZoneId.systemDefault());
         try {
             return switch (Column.fold(text)) {
                 case "today" -> today;
@@ -71,7 +79,7 @@ record JobArguments(Job job, @Nullable LocalDateTime dataTime) {
                 default -> new TimeSpelling(null).date(text.strip());
             };
         } catch (DateTimeException | BadRowException e) {
-            throw call.wrong("date", "takes a date such as 2024-02-29, and got " + Spelling.quote(text));
+            throw call.wrong(option, "takes a date such as 2024-02-29, and got " + Spelling.quote(text));
         }
     }
 }

@@ -1,8 +1,14 @@
 package io.fastload.cli.command;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import io.fastload.cli.internal.operations.TableSwitches;
 import io.fastload.cli.internal.operations.VersionNames;
 import io.fastload.cli.internal.sinks.TableSinks;
+import io.fastload.cli.internal.sites.AllSites;
+import io.fastload.sst.Actor;
+import io.fastload.sst.FastLoadException;
+import io.fastload.sst.Fault;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
 import io.fastload.sst.log.Descent;
@@ -13,6 +19,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 final class RollbackCommand implements Command {
@@ -37,13 +44,18 @@ final class RollbackCommand implements Command {
                                 "from",
                                 "VERSION",
                                 "Only if this is the live version, so that a repeated call goes back no further"),
-                        Command.flag("full", "Go back past the live full load and all the merges on it, in one step")));
+                        Command.flag("full", "Go back past the live full load and all the merges on it, in one step"),
+                        Command.flag("all-sites", "Also at each site under sites that serves that version")));
     }
 
     @Override
     public void run(Invocation call) {
         List<TableState> tables =
                 call.arguments().stream().map(call.site()::table).toList();
+        if (call.has("all-sites")) {
+            atAllSites(call, tables);
+            return;
+        }
         SyncCommand.after(
                 call,
                 tables.stream().map(TableState::name).toList(),
@@ -60,6 +72,53 @@ final class RollbackCommand implements Command {
                         SwitchCommand.report(call, switched, sinks);
                     }
                 });
+    }
+
+    /** With --from it can be repeated, and then goes on with the sites that were away. */
+    private static void atAllSites(Invocation call, List<TableState> tables) {
+        if (tables.size() > 1) {
+            throw call.wrong("all-sites", "takes one table, since sites do not go back together");
+        }
+        TableState table = tables.get(0);
+        SwitchPlan.Step step = call.has("full") ? SwitchPlan.Step.FULL_LOAD : SwitchPlan.Step.ONE_VERSION;
+        VersionId from = call.value("from")
+                .map(name -> VersionId.isValid(name)
+                        ? new VersionId(name)
+                        : VersionNames.named(table, name).id())
+                .orElseGet(() -> VersionNames.live(table));
+        List<AllSites.Rolled> results = new ArrayList<>();
+        SyncCommand.after(
+                call,
+                List.of(table.name()),
+                () -> {
+                    results.add(
+                            table.isLive(from)
+                                    ? new AllSites.Rolled(
+                                            "home",
+                                            true,
+                                            new TableSwitches(call.site(), call.terminal()::say)
+                                                    .rollBack(tables, Optional.empty(), step)
+                                                    .get(0)
+                                                    .version(),
+                                            null)
+                                    : new AllSites.Rolled(
+                                            "home", false, table.live().orElse(null), null));
+                    return results.addAll(
+                            new AllSites(call.site()).rollBack(table, from, step, Actor.name(), call.terminal()::say));
+                },
+                (any, sinks) -> call.report(
+                        SyncCommand.withResults(
+                                ImmutableMap.of("table", table.name(), "previous", from, "sites", results), sinks),
+                        Lists.transform(results, AllSites.Rolled::sentence)));
+        if (results.stream().anyMatch(result -> result.problem() != null)) {
+            List<String> again =
+                    new ArrayList<>(List.of("rollback", table.name().name(), "--all-sites", "--from", from.name()));
+            again.addAll(call.has("full") ? List.of("--full") : List.of());
+            throw new FastLoadException(
+                    Fault.UNAVAILABLE,
+                    "some sites were not rolled back. To try those again: "
+                            + call.suggest(again.toArray(String[]::new)));
+        }
     }
 
     /** When the versions between are no longer kept, one step back from a merge leaves its full load as well. */

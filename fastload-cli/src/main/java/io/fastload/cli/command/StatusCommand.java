@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.fastload.cli.console.schedule.internal.Heartbeat;
 import io.fastload.cli.internal.sinks.SinkLag;
+import io.fastload.cli.internal.sites.AllSites;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Grid;
 import io.fastload.cli.terminal.Units;
@@ -29,6 +32,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -64,7 +68,13 @@ final class StatusCommand implements Command {
 
     @Override
     public Help help() {
-        return new Help("status", List.of("[TABLE]"), "Show what each node serves", "passenger", List.of());
+        return new Help(
+                "status",
+                List.of("[TABLE]"),
+                "Show what each node serves",
+                "passenger",
+                List.of(Command.flag(
+                        "all-sites", "Also show the version that each site under sites serves, and the rollouts")));
     }
 
     @Override
@@ -109,8 +119,13 @@ final class StatusCommand implements Command {
                                     .map(node -> node.id() + standing(row, node))
                                     .collect(joining(", ")));
         }
+        Optional<AllSites.Standing> sites = call.has("all-sites")
+                ? Optional.of(new AllSites(site).standing(Lists.transform(tables, TableState::name)))
+                : Optional.empty();
+        Map<String, Object> json = new LinkedHashMap<>(ImmutableMap.of("tables", rows, "nodes", nodes));
+        sites.ifPresent(all -> json.putAll(ImmutableMap.of("sites", all.sites(), "rollouts", all.rollouts())));
         call.report(
-                ImmutableMap.of("tables", rows, "nodes", nodes),
+                json,
                 ImmutableList.<String>builder()
                         .addAll(rows.isEmpty() ? List.of("No tables yet.") : tableGrid.lines())
                         .addAll(rows.stream().flatMap(StatusCommand::remarks).toList())
@@ -126,7 +141,25 @@ final class StatusCommand implements Command {
                                 nodes.isEmpty()
                                         ? List.of("This site has no nodes, and serves only its sinks.")
                                         : nodeGrid.lines())
+                        .addAll(sites.map(StatusCommand::linesOf).orElse(List.of()))
                         .build());
+    }
+
+    private static List<String> linesOf(AllSites.Standing all) {
+        Grid grid = new Grid().row("TABLE", "SITE", "LIVE VERSION");
+        all.sites()
+                .forEach(each -> grid.row(
+                        each.table(),
+                        each.site(),
+                        each.problem() != null
+                                ? "unknown: "
+                                        + each.problem().lines().findFirst().orElse("")
+                                : Objects.toString(each.version(), "none") + (each.held() ? ", held" : "")));
+        return Streams.concat(
+                        Stream.of(""),
+                        grid.lines().stream(),
+                        all.rollouts().stream().map(AllSites.Underway::message))
+                .toList();
     }
 
     private static String standing(TableRow table, NodeRow node) {

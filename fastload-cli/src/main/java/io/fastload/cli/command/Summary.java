@@ -35,7 +35,7 @@ record Summary(Outcome outcome, Map<String, Double> seconds) {
                 outcome.input() == null ? List.of(outcome.sentence()) : lines(outcome.input(), call));
     }
 
-    private Map<String, Object> json() {
+    Map<String, Object> json() {
         Manifest manifest = outcome.manifest();
         Accounting rows = manifest.accounting();
         Map<String, Object> json = new LinkedHashMap<>(ImmutableMap.of(

@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.fastload.collect.format.PacketException;
 import io.fastload.collect.format.Packets;
+import io.fastload.collect.intake.internal.Senders;
 import io.fastload.collect.spool.Appender;
 import io.fastload.collect.spool.Chunk;
 import io.fastload.collect.watch.Meters;
@@ -50,6 +51,10 @@ public final class HttpPort implements Closeable {
     private final Semaphore batches = new Semaphore(BATCHES_AT_ONCE);
 
     private final HttpService server;
+    private final Senders senders;
+
+    /** For batches alone, if they need TLS. Commands and Prometheus keep the plain port. */
+    private final @Nullable HttpService secure;
 
     /** @param admits judges an Authorization header; null to take calls from this machine only */
     public HttpPort(
@@ -59,18 +64,48 @@ public final class HttpPort implements Closeable {
             Troubles troubles,
             Map<String, Call> calls,
             @Nullable Predicate<String> admits) {
+        this(address, spool, meters, troubles, calls, admits, Senders.ANY);
+    }
+
+    /** With TLS, batches go to the port after this one. */
+    public HttpPort(
+            InetSocketAddress address,
+            Appender spool,
+            Meters meters,
+            Troubles troubles,
+            Map<String, Call> calls,
+            @Nullable Predicate<String> admits,
+            Senders senders) {
+        this.senders = senders;
         this.spool = spool;
         this.meters = meters;
         this.troubles = troubles;
         this.calls = calls;
         this.admits = admits;
         server = new HttpService(address, null);
+        secure = senders.tls() == null
+                ? null
+                : new HttpService(
+                        new InetSocketAddress(address.getAddress(), address.getPort() == 0 ? 0 : address.getPort() + 1),
+                        senders.tls());
+        if (secure != null) {
+            secure.start(List.of(new HttpService.Route("POST /packets", notFromPages(this::packets))));
+        }
         server.start(List.of(
                 new HttpService.Route("GET /metrics", this::metrics),
                 new HttpService.Route("GET /health", exchange -> send(exchange, health(200))),
                 new HttpService.Route("GET /ready", exchange -> send(exchange, health(spool.isFull() ? 503 : 200))),
-                new HttpService.Route("POST /packets", notFromPages(this::packets)),
+                new HttpService.Route(
+                        "POST /packets",
+                        secure == null
+                                ? notFromPages(this::packets)
+                                : exchange -> refuse(exchange, 403, "batches need TLS, on port " + securePort())),
                 new HttpService.Route(".*", notFromPages(exchange -> send(exchange, call(exchange))))));
+    }
+
+    /** 0 if it has none. */
+    public int securePort() {
+        return secure == null ? 0 : secure.port();
     }
 
     public int port() {
@@ -89,6 +124,9 @@ public final class HttpPort implements Closeable {
             Thread.currentThread().interrupt();
         }
         server.close();
+        if (secure != null) {
+            secure.close();
+        }
     }
 
     private void metrics(HttpExchange exchange) throws IOException {
@@ -112,9 +150,13 @@ public final class HttpPort implements Closeable {
     }
 
     private void packets(HttpExchange exchange) throws IOException {
+        if (senders.token() != null && !senders.token().header().test(HttpService.authorizationOf(exchange))) {
+            exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
+            refuse(exchange, 401, "a batch needs the senders' token, as Authorization: Bearer TOKEN");
+            return;
+        }
         if (spool.isFull() || !batches.tryAcquire()) {
-            ByteStreams.exhaust(ByteStreams.limit(exchange.getRequestBody(), Chunk.MOST_BYTES));
-            send(exchange, Answer.refusal(503, "the collector has no room now, and took none of the batch"));
+            refuse(exchange, 503, "the collector has no room now, and took none of the batch");
             return;
         }
         try {
@@ -122,6 +164,11 @@ public final class HttpPort implements Closeable {
         } finally {
             batches.release();
         }
+    }
+
+    private static void refuse(HttpExchange exchange, int status, String why) throws IOException {
+        ByteStreams.exhaust(ByteStreams.limit(exchange.getRequestBody(), Chunk.MOST_BYTES));
+        send(exchange, Answer.refusal(status, why));
     }
 
     private Answer take(byte[] batch) {

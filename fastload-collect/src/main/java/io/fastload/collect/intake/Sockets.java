@@ -1,5 +1,6 @@
 package io.fastload.collect.intake;
 
+import io.fastload.collect.intake.internal.Senders;
 import io.fastload.collect.spool.Appender;
 import io.fastload.collect.watch.Meters;
 import io.fastload.sst.FastLoadException;
@@ -11,12 +12,15 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.socket.nio.NioDatagramChannel;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.Closeable;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
 
 /** A collector's TCP and UDP ports. */
 public final class Sockets implements Closeable {
@@ -29,9 +33,13 @@ public final class Sockets implements Closeable {
             new io.netty.channel.nio.NioEventLoopGroup(1, new DefaultThreadFactory("intake", true));
     private final AtomicInteger connections = new AtomicInteger();
     private final Channel tcp;
-    private final Channel udp;
+    private final @Nullable Channel udp;
 
     public Sockets(InetSocketAddress address, Appender spool, Meters meters) {
+        this(address, spool, meters, Senders.ANY);
+    }
+
+    public Sockets(InetSocketAddress address, Appender spool, Meters meters, Senders senders) {
         AtomicLong unfinished = new AtomicLong();
         meters.gauge("connections", "TCP connections that are open", connections::get);
         try {
@@ -54,6 +62,7 @@ public final class Sockets implements Closeable {
                                 meters.closed("too_many").inc();
                                 channel.close();
                             } else {
+                                guard(channel, senders, meters);
                                 channel.pipeline()
                                         .addLast(new TcpSender(
                                                 spool,
@@ -66,17 +75,19 @@ public final class Sockets implements Closeable {
                     .bind(address)
                     .sync()
                     .channel();
-            udp = new Bootstrap()
-                    .group(loop)
-                    .channel(NioDatagramChannel.class)
-                    .option(ChannelOption.SO_RCVBUF, UDP_BUFFER)
-                    .option(
-                            ChannelOption.RCVBUF_ALLOCATOR,
-                            new FixedRecvByteBufAllocator(MOST_READ).maxMessagesPerRead(DATAGRAMS_AT_ONCE))
-                    .handler(new UdpSenders(spool, meters))
-                    .bind(address)
-                    .sync()
-                    .channel();
+            udp = !senders.mayUseUdp()
+                    ? null
+                    : new Bootstrap()
+                            .group(loop)
+                            .channel(NioDatagramChannel.class)
+                            .option(ChannelOption.SO_RCVBUF, UDP_BUFFER)
+                            .option(
+                                    ChannelOption.RCVBUF_ALLOCATOR,
+                                    new FixedRecvByteBufAllocator(MOST_READ).maxMessagesPerRead(DATAGRAMS_AT_ONCE))
+                            .handler(new UdpSenders(spool, meters))
+                            .bind(address)
+                            .sync()
+                            .channel();
         } catch (Exception e) {
             // Netty throws the checked failure of a bind undeclared.
             close();
@@ -85,12 +96,24 @@ public final class Sockets implements Closeable {
         }
     }
 
+    private static void guard(Channel channel, Senders senders, Meters meters) {
+        if (senders.tls() != null) {
+            SSLEngine engine = senders.tls().createSSLEngine();
+            engine.setUseClientMode(false);
+            channel.pipeline().addLast(new SslHandler(engine));
+        }
+        if (senders.token() != null) {
+            channel.pipeline().addLast(new TokenCheck(senders.token().packet(), meters));
+        }
+    }
+
     public int tcpPort() {
         return ((InetSocketAddress) tcp.localAddress()).getPort();
     }
 
+    /** 0 if it takes no datagrams. */
     public int udpPort() {
-        return ((InetSocketAddress) udp.localAddress()).getPort();
+        return udp == null ? 0 : ((InetSocketAddress) udp.localAddress()).getPort();
     }
 
     /** What the spool has confirmed by now is acknowledged first. */

@@ -6,6 +6,7 @@ import io.fastload.cli.console.api.JobOperations;
 import io.fastload.cli.console.api.RunOperations;
 import io.fastload.cli.console.api.TableOperations;
 import io.fastload.cli.console.api.TopicOperations;
+import io.fastload.cli.console.api.internal.TeamGate;
 import io.fastload.cli.console.http.Operation;
 import io.fastload.cli.console.http.WebServer;
 import io.fastload.cli.console.internal.SchedulerFiles;
@@ -44,15 +45,22 @@ public final class Console implements AutoCloseable {
         server = new WebServer(
                 address,
                 site.settings(),
-                ImmutableMap.<String, Operation>builder()
-                        .putAll(new JobOperations(site, jobs, queue).all())
-                        .putAll(new RunOperations(site, jobs, queue, runs, tables).all())
-                        .putAll(new TableOperations(site, tables, processes).all())
-                        .putAll(new TopicOperations(site, collectors).all())
-                        .put(
-                                "listWarnings",
-                                call -> Map.of("warnings", warningsOf(site), "of_collectors", collectors.warnings()))
-                        .buildOrThrow());
+                new TeamGate(jobs, runs)
+                        .around(ImmutableMap.<String, Operation>builder()
+                                .putAll(new JobOperations(site, jobs, queue).all())
+                                .putAll(new RunOperations(site, jobs, queue, runs, tables).all())
+                                .putAll(new TableOperations(site, tables, processes).all())
+                                .putAll(new TopicOperations(site, collectors).all())
+                                .put(
+                                        "listWarnings",
+                                        call -> call.team() != null
+                                                ? Map.of("warnings", List.of(), "of_collectors", List.of())
+                                                : Map.of(
+                                                        "warnings",
+                                                        warningsOf(site),
+                                                        "of_collectors",
+                                                        collectors.warnings()))
+                                .buildOrThrow()));
         leadership.start();
         Thread warmUp = new Thread(tables::warmUp, "warm-up");
         warmUp.setDaemon(true);

@@ -86,7 +86,7 @@ public final class AdminServer implements AutoCloseable {
                     Fault.USAGE, where + " is not a loopback address, so the admin API needs a token_file");
         }
         server = new HttpService(
-                address, access.tls() == null ? null : access.tls().server().context());
+                address, access.tls() == null ? null : access.tls().renewing());
         server.start(ImmutableList.<HttpService.Route>builder()
                 .add(new HttpService.Route("\\S+ " + Call.PATH + ".*", this::handle))
                 .addAll(probes.routes())

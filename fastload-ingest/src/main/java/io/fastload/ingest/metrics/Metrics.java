@@ -28,11 +28,13 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /** A node's figures, for Prometheus. docs/operations.md lists them. */
@@ -87,6 +89,16 @@ public final class Metrics {
                 .name(name)
                 .help(help)
                 .callback(out -> out.call((double) value.getAsLong()))
+                .register(registry);
+    }
+
+    /** @param values by the teams' names */
+    public void counterOfTeams(String name, String help, Supplier<Map<String, Long>> values) {
+        CounterWithCallback.builder()
+                .name(name)
+                .help(help)
+                .labelNames("team")
+                .callback(out -> values.get().forEach((team, value) -> out.call(value.doubleValue(), team)))
                 .register(registry);
     }
 

@@ -2,6 +2,7 @@ package io.fastload.ingest.redis;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.net.HostAndPort;
+import org.jspecify.annotations.Nullable;
 
 /** What the server knows about one connection. */
 final class Client {
@@ -20,6 +21,7 @@ final class Client {
     private volatile String name = "";
     private volatile Library library = new Library("", "");
     private boolean loggedIn;
+    private volatile @Nullable TeamUser teamUser;
     private volatile boolean leaving;
 
     /** @param server the address at which the client reached this node */
@@ -82,8 +84,21 @@ final class Client {
         return activity;
     }
 
-    void logIn() {
+    /** @param user null for the default one */
+    void logIn(@Nullable TeamUser user) {
         loggedIn = true;
+        teamUser = user;
+    }
+
+    /** Null for the default user. */
+    @Nullable
+    TeamUser teamUser() {
+        return teamUser;
+    }
+
+    /** A team sees only its own connections. */
+    boolean sees(Client other) {
+        return teamUser == null || teamUser.equals(other.teamUser);
     }
 
     boolean isLoggedIn() {

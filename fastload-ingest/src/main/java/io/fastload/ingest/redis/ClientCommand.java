@@ -8,6 +8,7 @@ import com.google.common.base.Ascii;
 import io.fastload.ingest.redis.Subcommands.Subcommand;
 import io.fastload.ingest.store.Snapshot;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -86,6 +87,7 @@ final class ClientCommand {
     private void list(Request request, Snapshot data, Client client) {
         client.reply()
                 .report(clients.all().stream()
+                        .filter(client::sees)
                         .filter(filterOf(request))
                         .map(ClientCommand::describe)
                         .collect(joining()));
@@ -124,7 +126,8 @@ final class ClientCommand {
                 + " db=0 sub=0 psub=0 ssub=0 multi=" + queued + " qbuf=" + activity.unreadBytes()
                 + " qbuf-free=0 argv-mem=0 multi-mem=" + client.transaction().held()
                 + " rbs=0 rbp=0 obl=0 oll=0 omem=" + activity.unsentBytes() + " tot-mem=" + activity.totalBytes()
-                + " events=r cmd=" + activity.command() + " user=default redir=-1 resp="
+                + " events=r cmd=" + activity.command() + " user="
+                + Optional.ofNullable(client.teamUser()).map(TeamUser::name).orElse(Users.DEFAULT) + " redir=-1 resp="
                 + client.reply().protocol()
                 + " lib-name=" + client.library().name() + " lib-ver="
                 + client.library().version() + "\n";

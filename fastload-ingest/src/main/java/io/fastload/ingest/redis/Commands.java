@@ -2,7 +2,7 @@ package io.fastload.ingest.redis;
 
 import com.google.common.base.Ascii;
 import com.google.common.net.HostAndPort;
-import io.fastload.ingest.access.Secret;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.ingest.store.LoadingException;
 import io.fastload.ingest.store.MovedException;
 import io.fastload.ingest.store.Snapshot;
@@ -23,20 +23,20 @@ final class Commands {
     private static final Set<String> BEFORE_AUTH = Set.of("auth", "hello", "quit");
 
     private final Map<String, Command> byName = new LinkedHashMap<>();
-    private final Secret password;
+    private final Users users;
 
-    Commands(Clients clients, Secret password) {
-        this.password = password;
+    Commands(Clients clients, Users users) {
+        this.users = users;
         Stream.of(
                         KeyCommands.all(),
                         CollectionCommands.all(),
                         SortedSetCommands.all(),
                         new Scans().all(),
                         new MemberScans().all(),
-                        new ConnectionCommands(password).all(),
+                        new ConnectionCommands(users).all(),
                         new CommandCommand(byName).all(),
                         new ClientCommand(clients).all(),
-                        new InfoCommand(clients::count).all(),
+                        new InfoCommand(clients).all(),
                         ClusterCommands.all(),
                         transactions())
                 .flatMap(List::stream)
@@ -44,7 +44,13 @@ final class Commands {
     }
 
     boolean trusts(Client client) {
-        return client.isLoggedIn() || !password.isSet();
+        return client.isLoggedIn() || !users.needPassword();
+    }
+
+    /** What a request counts for against a team's rate: its keys, or else one. */
+    int costOf(Request request) {
+        Command command = byName.get(request.name());
+        return command != null && command.keys() == Command.Keys.ALL ? Math.max(1, request.size() - 1) : 1;
     }
 
     /** Writes exactly one reply, or starts one and leaves the rest of it in the client's turn. */
@@ -82,13 +88,15 @@ final class Commands {
         }
     }
 
-    private void dispatch(Request request, Snapshot data, Client client) {
+    private void dispatch(Request request, Snapshot whole, Client client) {
+        Snapshot data = whole;
         Transaction transaction = client.transaction();
         Command command;
         try {
             if (!trusts(client) && !BEFORE_AUTH.contains(request.name())) {
                 throw new RedisError("NOAUTH Authentication required.");
             }
+            data = visibleTo(client, request, whole);
             command = admit(request, data, client);
             if (transaction.isOpen() && !NEVER_QUEUED.contains(command.name())) {
                 transaction.add(request);
@@ -102,6 +110,16 @@ final class Commands {
         command.action().run(request, data, client);
     }
 
+    /** Every command gets only this, so none can give away more. */
+    private static Snapshot visibleTo(Client client, Request request, Snapshot data) {
+        TeamUser user = client.teamUser();
+        Team team = user == null ? null : user.team();
+        if (user != null && team == null && !BEFORE_AUTH.contains(request.name())) {
+            throw new RedisError("NOPERM User " + user.name() + " no longer exists");
+        }
+        return data.seenBy(team);
+    }
+
     private Command admit(Request request, Snapshot data, Client client) {
         String name = request.name();
         Command command = byName.get(name);
@@ -113,6 +131,11 @@ final class Commands {
         client.activity().ran(command.name());
         if (!request.fits(command.arity())) {
             throw RedisError.arity(name);
+        }
+        if (command.keys() != Command.Keys.NONE
+                && client.teamUser() != null
+                && !command.keysOf(request).stream().allMatch(data::permits)) {
+            throw new RedisError("NOPERM No permissions to access a key");
         }
         if (command.keys() != Command.Keys.NONE && !data.isStandalone()) {
             ClusterCommands.requireHere(command.keysOf(request), data);

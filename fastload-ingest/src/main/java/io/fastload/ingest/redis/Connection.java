@@ -48,6 +48,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean inputEnded;
     private boolean busy;
     private int probation;
+
+    /** How long it must wait after this turn, since its team is over its rate. */
+    private long pauseNanos;
     /** While it is set, the client's reply and turn are a worker's. */
     private boolean aside;
     /** The length of the reply that a worker is writing, when it last said. */
@@ -167,8 +170,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
             input = Unpooled.EMPTY_BUFFER;
         }
         account();
-        busy = more;
-        if (more) {
+        long pause = pauseNanos;
+        pauseNanos = 0;
+        busy = more || pause > 0;
+        // What a slowed client goes on sending waits in its own socket.
+        channel.config().setAutoRead(pause == 0 || input.readableBytes() < SMALL);
+        if (busy) {
             // Scheduled, since a plain task would run before the other connections' reads.
             channel.eventLoop()
                     .schedule(
@@ -176,7 +183,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                                 busy = false;
                                 serve();
                             },
-                            0,
+                            pause,
                             TimeUnit.NANOSECONDS);
         }
     }
@@ -187,7 +194,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         turn.begin();
         Snapshot data = catalog.snapshot();
         try {
-            while (client.reply().length() < SEND_AT && !client.isLeaving() && !turn.isOver()) {
+            while (client.reply().length() < SEND_AT && !client.isLeaving() && !turn.isOver() && pauseNanos == 0) {
                 Request request = parser.next(input, commands.trusts(client));
                 if (request == null) {
                     return parser.isPaused();
@@ -197,6 +204,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 } else {
                     commands.answer(request, data, client);
                 }
+                TeamUser user = client.teamUser();
+                pauseNanos = user == null ? 0 : user.charge(commands.costOf(request));
                 if (turn.hasRest()) {
                     workers.execute(() -> finishAside(data));
                     aside = true;

@@ -1,15 +1,14 @@
 package io.fastload.ingest.redis;
 
-import io.fastload.ingest.access.Secret;
 import io.fastload.ingest.store.Snapshot;
 import java.util.List;
 
 /** The commands with which clients set up and test a connection. */
 final class ConnectionCommands {
-    private final Secret password;
+    private final Users users;
 
-    ConnectionCommands(Secret password) {
-        this.password = password;
+    ConnectionCommands(Users users) {
+        this.users = users;
     }
 
     List<Command> all() {
@@ -28,11 +27,14 @@ final class ConnectionCommands {
                     if (request.size() > 3) {
                         throw RedisError.syntax();
                     }
-                    if (request.size() == 2 && !password.isSet()) {
+                    if (request.size() == 2 && !users.needPassword()) {
                         throw new RedisError(
                                 "ERR AUTH <password> called without any password configured for the default user. Are you sure your configuration is correct?");
                     }
-                    logIn(request.size() == 2 ? "default" : request.text(1), request.bytes(request.size() - 1), client);
+                    users.logIn(
+                            request.size() == 2 ? Users.DEFAULT : request.text(1),
+                            request.bytes(request.size() - 1),
+                            client);
                     client.reply().status("OK");
                 }),
                 Command.keyless("quit", -1, (request, data, client) -> {
@@ -60,7 +62,7 @@ final class ConnectionCommands {
         int at = 2;
         while (at < request.size()) {
             if (request.keyword(at).equals("auth") && at + 2 < request.size()) {
-                logIn(request.text(at + 1), request.bytes(at + 2), client);
+                users.logIn(request.text(at + 1), request.bytes(at + 2), client);
                 at += 3;
             } else if (request.keyword(at).equals("setname") && at + 1 < request.size()) {
                 client.rename(request.text(at + 1));
@@ -69,7 +71,7 @@ final class ConnectionCommands {
                 throw new RedisError("ERR Syntax error in HELLO option '" + request.text(at) + "'");
             }
         }
-        if (password.isSet() && !client.isLoggedIn()) {
+        if (users.needPassword() && !client.isLoggedIn()) {
             throw new RedisError(
                     "NOAUTH HELLO must be called with the client already authenticated, or with its AUTH option");
         }
@@ -83,13 +85,5 @@ final class ConnectionCommands {
         List.of("mode", InfoCommand.modeOf(data), "role", Topology.isMaster(data) ? "master" : "replica", "modules")
                 .forEach(reply::text);
         reply.array(0);
-    }
-
-    /** As in a Redis with no password, the default user may give any. */
-    private void logIn(String user, byte[] offered, Client client) {
-        if (!user.equals("default") || (password.isSet() && !password.matches(offered))) {
-            throw new RedisError("WRONGPASS invalid username-password pair or user is disabled.");
-        }
-        client.logIn();
     }
 }

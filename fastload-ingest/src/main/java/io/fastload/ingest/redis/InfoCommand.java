@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /** INFO: the fields that clients look at, and the version that each table is served from. */
@@ -20,10 +19,10 @@ final class InfoCommand {
     static final String REDIS_VERSION = "7.2.0";
 
     private final Stopwatch uptime = Stopwatch.createStarted();
-    private final IntSupplier connections;
+    private final Clients clients;
 
-    InfoCommand(IntSupplier connections) {
-        this.connections = connections;
+    InfoCommand(Clients clients) {
+        this.clients = clients;
     }
 
     List<Command> all() {
@@ -45,7 +44,9 @@ final class InfoCommand {
                                 "process_id:" + ProcessHandle.current().pid(),
                                 "tcp_port:" + client.server().getPort(),
                                 "uptime_in_seconds:" + uptime.elapsed().toSeconds()),
-                "Clients", List.of("connected_clients:" + connections.getAsInt()),
+                "Clients",
+                        List.of("connected_clients:"
+                                + clients.all().stream().filter(client::sees).count()),
                 "Persistence", List.of("loading:0"),
                 "Replication", List.of("role:" + (Topology.isMaster(data) ? "master" : "slave")),
                 "Cluster", List.of("cluster_enabled:" + (data.isStandalone() ? 0 : 1)),

@@ -4,6 +4,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.fastload.ingest.access.Access;
+import io.fastload.ingest.access.Tls;
 import io.fastload.ingest.store.Catalog;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
@@ -18,14 +19,16 @@ import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.ssl.SslContext;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /** Serves a node's tables to Redis clients. */
 public final class RedisServer implements AutoCloseable {
@@ -40,6 +43,7 @@ public final class RedisServer implements AutoCloseable {
 
     private final ChannelGroup channels = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
     private final Clients clients;
+    private final Users users;
     private final Channel listener;
 
     /** Clients together may hold a quarter of the heap's size. */
@@ -50,8 +54,11 @@ public final class RedisServer implements AutoCloseable {
     RedisServer(InetSocketAddress address, Access access, Catalog catalog, long clientMemory) {
         clients = new Clients(clientMemory);
         AtomicLong ids = new AtomicLong();
-        Commands commands = new Commands(clients, access.secret());
-        SslContext tls = access.tls() == null ? null : access.tls().server();
+        users = new Users(access);
+        Commands commands = new Commands(clients, users);
+        Tls tls = access.tls();
+        // So that a certificate that cannot be used stops the start.
+        Optional.ofNullable(tls).ifPresent(Tls::server);
         ChannelFuture bound = new ServerBootstrap()
                 .group(threads)
                 .channel(NioServerSocketChannel.class)
@@ -62,7 +69,7 @@ public final class RedisServer implements AutoCloseable {
                     protected void initChannel(SocketChannel channel) {
                         channels.add(channel);
                         if (tls != null) {
-                            channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+                            channel.pipeline().addLast(tls.server().newHandler(channel.alloc()));
                         }
                         Client client = new Client(
                                 ids.incrementAndGet(),
@@ -91,6 +98,16 @@ public final class RedisServer implements AutoCloseable {
 
     public int port() {
         return ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    /** What each team has read, by its name. */
+    public Map<String, Long> teamReads() {
+        return users.ofTeams().stream().collect(Collectors.toMap(TeamUser::name, TeamUser::reads));
+    }
+
+    /** How often a connection of each team has been held back for its rate. */
+    public Map<String, Long> teamPauses() {
+        return users.ofTeams().stream().collect(Collectors.toMap(TeamUser::name, TeamUser::pauses));
     }
 
     public int clients() {

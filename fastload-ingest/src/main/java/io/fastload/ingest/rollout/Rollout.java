@@ -17,6 +17,7 @@ import io.fastload.sst.log.Version;
 import io.fastload.sst.repository.Repository;
 import io.fastload.sst.routing.Route;
 import io.fastload.sst.routing.RoutingTable;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -142,11 +143,21 @@ public final class Rollout {
                     .filter(known -> known.versions().stream().anyMatch(version -> !kept.contains(version.id())));
             try {
                 if (before.isPresent()) {
-                    repository.release(table, before.get().folders());
+                    release(before.get());
                 }
             } catch (IOException | FastLoadException e) {
                 warn("cannot remove old versions of " + table + " from the repository, which fastload gc will do: "
                         + FastLoadException.describe(e));
+            }
+        }
+    }
+
+    /** A copy may be bringing a removed version's folder back, and then it clears up afterwards. */
+    private void release(TableState before) throws IOException {
+        boolean needsLock = before.hasCopies() && !repository.holdsLock(before.name());
+        try (Closeable lock = needsLock ? repository.tryLock(before.name()).orElse(null) : null) {
+            if (!needsLock || lock != null) {
+                repository.release(before.name(), before.folders());
             }
         }
     }

@@ -2,7 +2,11 @@ package io.fastload.ingest.store;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.ingest.cluster.Peers;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.TableName;
@@ -24,6 +28,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -62,7 +68,26 @@ public final class Snapshot extends Counted {
     private final Map<ByteBuffer, List<Claim>> byPrefix = new HashMap<>();
     private final int[] prefixLengths;
 
+    /** The snapshot of which this is one team's part, or else itself. */
+    private final Snapshot whole;
+
+    private final @Nullable Team team;
+    private final Map<String, Snapshot> ofTeams = new ConcurrentHashMap<>();
+
     Snapshot(View view, Route agent, Peers peers, SortedMap<TableName, Table> tables) {
+        this(view, agent, peers, tables, null, null);
+        shards().forEach(shard -> checkState(shard.retain()));
+    }
+
+    private Snapshot(
+            View view,
+            Route agent,
+            Peers peers,
+            SortedMap<TableName, Table> tables,
+            @Nullable Snapshot whole,
+            @Nullable Team team) {
+        this.whole = requireNonNullElse(whole, this);
+        this.team = team;
         this.view = view;
         this.peers = peers;
         this.tables = tables;
@@ -96,7 +121,29 @@ public final class Snapshot extends Counted {
                 .distinct()
                 .sorted()
                 .toArray();
-        shards().forEach(shard -> checkState(shard.retain()));
+    }
+
+    /**
+     * Only a team's tables. It lasts as long as the whole, and is not closed.
+     *
+     * @param reader null for the whole
+     */
+    @SuppressWarnings("ReferenceEquality") // A changed site file gives new teams.
+    public Snapshot seenBy(@Nullable Team reader) {
+        Snapshot part = reader == null ? whole : whole.ofTeams.get(reader.name());
+        if (reader != null && (part == null || part.team != reader)) {
+            part = new Snapshot(
+                    view, self, peers, new TreeMap<>(Maps.filterKeys(whole.tables, reader::owns)), whole, reader);
+            whole.ofTeams.put(reader.name(), part);
+        }
+        return requireNonNull(part);
+    }
+
+    /** Whether its reader may ask for a key: one of its tables', or one under its prefixes that no other table has. */
+    public boolean permits(byte[] key) {
+        return team == null
+                || claimOn(key) != null
+                || (team.hasKey(new String(key, UTF_8)) && whole.claimOn(key) == null);
     }
 
     public RoutingTable routing() {

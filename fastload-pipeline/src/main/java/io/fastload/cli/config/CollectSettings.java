@@ -65,8 +65,7 @@ public record CollectSettings(
         if (top.find("collect").isEmpty()) {
             return usual;
         }
-        Section collect = top.require("collect")
-                .section("warehouse", "database", "grace", "flush", "spool", "quarantine", "groups");
+        Section collect = section(top.require("collect"));
         String database = collect.find("database").map(TopicFile::name).orElse(USUAL);
         return new CollectSettings(
                 collect.find("warehouse").map(CollectSettings::warehouse).orElse(usual.warehouse),
@@ -85,6 +84,10 @@ public record CollectSettings(
                 collect.find("groups")
                         .map(groups -> groups(groups, database))
                         .orElse(Map.of(USUAL, new Team(database, Set.of()))));
+    }
+
+    static Section section(Setting collect) {
+        return collect.section("warehouse", "database", "grace", "flush", "spool", "quarantine", "groups", "senders");
     }
 
     public CollectorSettings of(Path folder, Env env, String group) {

@@ -3,6 +3,7 @@ package io.fastload.cli.config;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
+import io.fastload.cli.internal.site.Stage;
 import io.fastload.mr.source.Input;
 import io.fastload.mr.source.csv.CsvFormat;
 import io.fastload.mr.source.files.FilesSpec;
@@ -53,7 +54,8 @@ public record Job(
         boolean hourly,
         @Nullable Schedule schedule,
         List<String> webhooks,
-        List<SinkUse> sinks) {
+        List<SinkUse> sinks,
+        List<Stage> rollout) {
     public enum Mode {
         REPLACE,
         MERGE
@@ -99,6 +101,7 @@ public record Job(
                 hourly,
                 schedule,
                 webhooks,
+                List.of(),
                 List.of());
     }
 

@@ -1,5 +1,6 @@
 package io.fastload.cli.config;
 
+import io.fastload.cli.internal.site.Stage;
 import io.fastload.cli.internal.yaml.Section;
 import io.fastload.cli.internal.yaml.Setting;
 import io.fastload.rules.mapping.RuleSpec;
@@ -11,7 +12,9 @@ import io.fastload.sst.layout.KeyPattern;
 import io.fastload.sst.log.Retention;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads a job file. */
@@ -29,6 +32,11 @@ public final class JobFile {
         return read(new YamlFile(name, yaml), variables);
     }
 
+    /** A file's job, with another text in its place. */
+    public static Job parseAs(Path path, String yaml, Variables variables) {
+        return read(new YamlFile(path, yaml), variables);
+    }
+
     /** Of a job that may be wrong or unfinished elsewhere. */
     public static Optional<Schedule> scheduleOf(String yaml) {
         return new YamlFile("the job", yaml)
@@ -38,7 +46,7 @@ public final class JobFile {
                         .map(Schedule::read);
     }
 
-    private static Job read(YamlFile file, Variables variables) {
+    static Job read(YamlFile file, Variables variables) {
         Section top = file.read(
                 "table",
                 "source",
@@ -58,7 +66,8 @@ public final class JobFile {
                 "schedule",
                 "notify",
                 "share_keys",
-                "sinks");
+                "sinks",
+                "rollout");
         TableName table = top.require("table").parsed(TableName::new);
         SourceSection source = new SourceSection(top.require("source"), variables);
         Job.Mode mode =
@@ -107,7 +116,8 @@ public final class JobFile {
                         .map(JobFile::webhook)
                         .distinct()
                         .toList(),
-                top.find("sinks").map(SinksSection::ofJob).orElse(List.of()));
+                top.find("sinks").map(SinksSection::ofJob).orElse(List.of()),
+                top.find("rollout").map(JobFile::rollout).orElse(List.of()));
         // Parses the templates and the conditions, before anything is connected to.
         job.applying(rules::namedColumns);
         return job;
@@ -153,6 +163,26 @@ public final class JobFile {
                 value.gather(),
                 indexes,
                 new RuleSpec.ValueOptions(value.message(), sharesKeys));
+    }
+
+    private static List<Stage> rollout(Setting setting) {
+        Map<String, Stage> stages = new LinkedHashMap<>();
+        for (Setting item : setting.isEmptyList() ? List.<Setting>of() : setting.items()) {
+            Optional<Section> section = item.isMap() ? Optional.of(item.section("site", "after")) : Optional.empty();
+            String site = Column.fold(
+                    section.map(stage -> stage.require("site")).orElse(item).text());
+            if (stages.put(
+                            site,
+                            new Stage(
+                                    site,
+                                    section.flatMap(stage -> stage.find("after"))
+                                            .map(after -> after.parsed(Quantities::time))
+                                            .orElse(Duration.ZERO)))
+                    != null) {
+                throw item.wrong("a rollout names each site once");
+            }
+        }
+        return List.copyOf(stages.values());
     }
 
     static String webhook(Setting name) {

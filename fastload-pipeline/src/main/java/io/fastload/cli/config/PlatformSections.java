@@ -1,15 +1,21 @@
 package io.fastload.cli.config;
 
 import com.google.common.collect.ImmutableMap;
+import io.fastload.cli.internal.site.OtherSite;
 import io.fastload.cli.internal.site.Platform;
 import io.fastload.cli.internal.yaml.Section;
 import io.fastload.cli.internal.yaml.Setting;
+import io.fastload.ingest.access.Access;
+import io.fastload.ingest.access.Secret;
+import io.fastload.ingest.access.Tls;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.mr.hadoop.internal.S3Access;
 import io.fastload.mr.source.hive.HiveCatalog;
 import io.fastload.mr.source.hive.HiveServer;
 import io.fastload.mr.source.internal.lake.LakeCatalog;
 import io.fastload.mr.source.internal.lake.LakeFormat;
 import io.fastload.rules.type.Column;
+import io.fastload.sst.TableName;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The {@code yarn}, {@code engine}, {@code s3} and {@code catalogs} of a site file. */
+/** The {@code yarn}, {@code engine}, {@code s3}, {@code catalogs}, {@code sites} and {@code collect.senders} of a site file. */
 final class PlatformSections {
     private enum Credentials {
         KEYS,
@@ -27,6 +33,8 @@ final class PlatformSections {
     private PlatformSections() {}
 
     static Platform read(Section top) {
+        List<Team> teams =
+                top.find("teams").map(all -> TeamsSection.read(all, top)).orElse(List.of());
         return new Platform(
                 top.find("yarn").map(PlatformSections::javaHome).orElse(null),
                 top.find("engine").map(PlatformSections::engine).orElse(Map.of()),
@@ -34,7 +42,44 @@ final class PlatformSections {
                 top.find("catalogs").stream()
                         .flatMap(all -> all.entries().stream())
                         .collect(ImmutableMap.toImmutableMap(
-                                each -> Column.fold(each.name()), PlatformSections::catalog)));
+                                each -> Column.fold(each.name()), PlatformSections::catalog)),
+                () -> teams,
+                top.find("sites").stream()
+                        .flatMap(all -> all.entries().stream())
+                        .map(PlatformSections::site)
+                        .collect(ImmutableMap.toImmutableMap(OtherSite::name, site -> site)),
+                top.find("collect")
+                        .flatMap(collect -> CollectSettings.section(collect).find("senders"))
+                        .map(PlatformSections::senders)
+                        .orElse(Access.OPEN));
+    }
+
+    private static OtherSite site(Setting setting) {
+        if (!TableName.isValid(setting.name()) || Column.fold(setting.name()).equals("home")) {
+            throw setting.wrong("a site's name has letters, digits, _ and -, and is not home");
+        }
+        if (!setting.isMap()) {
+            return new OtherSite(Column.fold(setting.name()), setting.file(), null, OtherSite.USUAL_RATE);
+        }
+        Section site = setting.section("file", "home", "rate");
+        return new OtherSite(
+                Column.fold(setting.name()),
+                site.require("file").file(),
+                site.find("home").map(Setting::file).orElse(null),
+                site.find("rate").map(SiteFile::rate).orElse(OtherSite.USUAL_RATE));
+    }
+
+    private static Access senders(Setting setting) {
+        Section senders = setting.section("token_file", "tls");
+        return new Access(
+                Secret.following(SiteFile.secret(senders.find("token_file"))),
+                senders.find("tls")
+                        .map(tls -> tls.section("certificate", "key"))
+                        .map(tls -> new Tls(
+                                tls.require("certificate").file(),
+                                tls.require("key").file(),
+                                null))
+                        .orElse(null));
     }
 
     /** The folder is on the cluster's machines, so it need not be on this one. */

@@ -46,7 +46,7 @@ public final class Quantities {
     }
 
     /** A MB is 1000 kB, and a MiB 1024 KiB. A bare number is bytes. */
-    static long bytes(String text) {
+    public static long bytes(String text) {
         Matcher size = SIZE.matcher(Column.fold(text).replaceAll("(?<=\\d)[,_](?=\\d{3}(?!\\d))", ""));
         checkArgument(size.matches(), "%s is not a size, such as 500MB, 20GB or 1.5TiB", Spelling.quote(text));
         BigDecimal unit = size.group(2) == null

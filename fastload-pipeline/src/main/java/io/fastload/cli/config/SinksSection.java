@@ -115,7 +115,8 @@ final class SinksSection {
                         section.find("ca_file").map(SiteFile::secretText).orElse("")));
     }
 
-    private static long rate(Setting rate) {
+    /** 0 for unlimited. */
+    static long rate(Setting rate) {
         String text = Column.fold(rate.text())
                 .replaceAll("(?<=\\d)[,_ ](?=\\d{3}(?!\\d))", "")
                 .replace(" ", "");

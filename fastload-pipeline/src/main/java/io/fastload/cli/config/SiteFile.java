@@ -24,32 +24,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads a site file. */
 public final class SiteFile {
     private SiteFile() {}
 
     public static SiteSettings read(Path path, Path home) {
+        return read(new YamlFile(path), home);
+    }
+
+    static SiteSettings read(YamlFile file, Path home) {
         SiteSettings embedded = SiteSettings.embedded(home);
-        Section top = new YamlFile(path)
-                .read(
-                        "repository",
-                        "store",
-                        "hive",
-                        "kerberos",
-                        "yarn",
-                        "engine",
-                        "s3",
-                        "catalogs",
-                        "token_file",
-                        "redis",
-                        "tls",
-                        "agent",
-                        "nodes",
-                        "collect",
-                        "console",
-                        "webhooks",
-                        "sinks");
+        Section top = file.read(
+                "repository",
+                "store",
+                "hive",
+                "kerberos",
+                "yarn",
+                "engine",
+                "s3",
+                "catalogs",
+                "teams",
+                "sites",
+                "token_file",
+                "redis",
+                "tls",
+                "agent",
+                "nodes",
+                "collect",
+                "console",
+                "webhooks",
+                "sinks");
         boolean noNodes = top.find("nodes")
                 .filter(given -> !given.isList()
                         && !given.isMap()
@@ -134,7 +140,7 @@ public final class SiteFile {
                 agent.find("scrub_rate").map(SiteFile::rate).orElse(defaults.scrubRate()));
     }
 
-    private static long rate(Setting rate) {
+    static long rate(Setting rate) {
         return bytes(rate, rate.parsed(text -> Quantities.bytes(text.replaceFirst("(?i)/s(ec)?$", ""))), 1000);
     }
 
@@ -147,15 +153,23 @@ public final class SiteFile {
         return bytes;
     }
 
+    /** While files of the same name with .old or .new at its end exist, their secrets are accepted too. */
     static Supplier<Secret> secret(Optional<Setting> file) {
-        return Suppliers.memoize(
-                () -> file.map(SiteFile::secretText).map(Secret::new).orElse(Secret.NONE));
+        return Suppliers.memoize(() -> file.map(setting -> Stream.of(".old", ".new")
+                        .map(ending -> Path.of(setting.file() + ending))
+                        .filter(Files::exists)
+                        .map(other -> new Secret(secretText(setting, other)))
+                        .reduce(new Secret(secretText(setting)), Secret::or))
+                .orElse(Secret.NONE));
     }
 
     static String secretText(Setting setting) {
+        return secretText(setting, setting.file());
+    }
+
+    private static String secretText(Setting setting, Path file) {
         try {
-            String text =
-                    CharMatcher.whitespace().or(CharMatcher.is('\uFEFF')).trimFrom(Files.readString(setting.file()));
+            String text = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF')).trimFrom(Files.readString(file));
             if (text.isEmpty()) {
                 throw setting.wrong("the file that " + setting.label() + " names is empty");
             }

@@ -6,10 +6,12 @@ import io.fastload.cli.internal.site.Platform;
 import io.fastload.ingest.access.Access;
 import io.fastload.ingest.access.Secret;
 import io.fastload.ingest.access.Tls;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.ingest.disk.DiskLimits;
 import io.fastload.mr.hadoop.HadoopSettings;
 import io.fastload.mr.source.hive.HiveServer;
 import io.fastload.sst.Store;
+import io.fastload.sst.TableName;
 import io.fastload.sst.internal.sink.SinkAccess;
 import io.fastload.sst.internal.sink.SinkSettings;
 import io.fastload.sst.routing.Route;
@@ -18,6 +20,7 @@ import io.fastload.sst.routing.SlotSet;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +155,11 @@ public record SiteSettings(
         return storeSettings.sinks();
     }
 
+    /** The team that has a table, if any. */
+    public Optional<Team> teamOf(TableName table) {
+        return Team.owning(table, platform.teams().get());
+    }
+
     public Path folderOf(String node) {
         return requireNonNull(folders.get(node));
     }
@@ -162,6 +170,6 @@ public record SiteSettings(
     }
 
     public Access redisAccess() {
-        return new Access(password.get(), tls);
+        return new Access(password.get(), tls, platform.teams());
     }
 }

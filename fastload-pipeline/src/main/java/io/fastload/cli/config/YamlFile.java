@@ -1,8 +1,10 @@
 package io.fastload.cli.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import com.google.common.io.CharStreams;
 import io.fastload.cli.internal.yaml.Document;
 import io.fastload.cli.internal.yaml.Section;
 import io.fastload.cli.internal.yaml.Setting;
@@ -14,15 +16,18 @@ import io.fastload.sst.Fault;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
@@ -40,13 +45,22 @@ public final class YamlFile {
 
     private final String name;
     private final @Nullable Path path;
-    private final String text;
+    /** Null if it is to be read from its path. */
+    private final @Nullable String text;
+
+    /** The settings that each section may have, as far as the file has been read. */
+    private final Map<String, List<String>> offered = new HashMap<>();
+
     private final Map<String, Integer> lines = new HashMap<>();
 
     YamlFile(Path path) {
+        this(path, null);
+    }
+
+    YamlFile(Path path, @Nullable String text) {
         this.path = path;
         name = path.toString();
-        text = "";
+        this.text = text;
     }
 
     /** One that is in no folder. */
@@ -56,9 +70,24 @@ public final class YamlFile {
         path = null;
     }
 
+    /** A file's text, in any of YAML's encodings. */
+    public static String textOf(Path path) {
+        // So that a file which is too long or no YAML is refused as everywhere else.
+        new YamlFile(path).top();
+        try (Reader in = new YamlUnicodeReader(Files.newInputStream(path))) {
+            return CharStreams.toString(in);
+        } catch (IOException e) {
+            throw FastLoadException.wrap(Fault.USAGE, "cannot read " + path, e);
+        }
+    }
+
     /** Blames a rule on the line of its setting, or of the nearest one around it. */
     public FastLoadException blame(RuleException failure) {
         return wrong(failure.setting(), lineOf(failure.setting()), failure.problem());
+    }
+
+    Map<String, List<String>> offered() {
+        return offered;
     }
 
     int lineOf(String setting) {
@@ -89,8 +118,9 @@ public final class YamlFile {
 
     Setting top() {
         byte[] bytes = {};
-        try (InputStream in =
-                path == null ? new ByteArrayInputStream(text.getBytes(UTF_8)) : Files.newInputStream(path)) {
+        try (InputStream in = text != null
+                ? new ByteArrayInputStream(text.getBytes(UTF_8))
+                : Files.newInputStream(requireNonNull(path))) {
             bytes = in.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
                 throw wrong(0, "the file is over the limit of 1 MiB");
@@ -165,6 +195,11 @@ public final class YamlFile {
         @Override
         public void remember(String setting, int line) {
             lines.put(setting, line);
+        }
+
+        @Override
+        public void offer(String section, List<String> settings) {
+            offered.put(section, settings);
         }
 
         @Override

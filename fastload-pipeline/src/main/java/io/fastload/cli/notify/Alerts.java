@@ -13,6 +13,7 @@ import io.fastload.sst.log.TableState;
 import io.fastload.sst.repository.Run;
 import io.fastload.sst.repository.Shelf;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -87,15 +88,26 @@ public final class Alerts {
     /** @param problem null if the sink has caught up after one */
     public static void ofSink(
             Site site, TableState table, String sink, @Nullable String problem, Consumer<String> warnings) {
-        Webhooks webhooks = new Webhooks(site, warnings);
-        String link = webhooks.link("tables/" + table.name());
         String message = "The sink " + sink + " of " + table.name()
                 + (problem == null ? " has caught up." : " is behind: " + problem);
-        webhooks.post(
+        ofTable(
+                site,
+                table.name(),
                 table.sinks().webhooks(),
+                problem == null ? "sink_recovery" : "sink_failure",
+                message,
+                warnings);
+    }
+    /** Posts news that belongs to no run. */
+    public static void ofTable(
+            Site site, TableName table, List<String> hooks, String event, String message, Consumer<String> warnings) {
+        Webhooks webhooks = new Webhooks(site, warnings);
+        String link = webhooks.link("tables/" + table);
+        webhooks.post(
+                hooks,
                 new Post(
-                        problem == null ? "sink_recovery" : "sink_failure",
-                        table.name(),
+                        event,
+                        table,
                         null,
                         null,
                         null,

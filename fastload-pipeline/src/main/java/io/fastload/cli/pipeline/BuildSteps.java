@@ -4,6 +4,7 @@ import io.fastload.mr.merge.Layers;
 import io.fastload.mr.source.Input;
 import io.fastload.sst.log.Change;
 import io.fastload.sst.log.SiteState;
+import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.Accounting;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.Origin;
@@ -53,6 +54,12 @@ interface BuildSteps {
 
     /** The routing table that files are cut for. */
     RoutingTable routing(SiteState state);
+
+    /** Is asked as a version is added to the log, and may refuse it. */
+    default void requireRoom(SiteState state, List<Change> adding, Manifest version) {}
+
+    /** Is told of the version before it can go live. */
+    default void willRelease(Version version) {}
 
     /** Plans the source and uses it. It does both again if the source turns out to need another way of reading. */
     <T> T withSource(Function<Planned, T> use) throws IOException;

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.hash.Hashing;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.internal.checks.StoreChecks;
+import io.fastload.cli.internal.checks.TeamBytes;
 import io.fastload.cli.internal.sinks.SinkChecks;
+import io.fastload.cli.internal.sites.RolloutRecords;
 import io.fastload.cli.site.Scratch;
 import io.fastload.cli.site.Site;
 import io.fastload.mr.Build;
@@ -35,6 +37,7 @@ import io.fastload.sst.log.SinkChange;
 import io.fastload.sst.log.Sinks;
 import io.fastload.sst.log.SiteState;
 import io.fastload.sst.log.TableState;
+import io.fastload.sst.log.Version;
 import io.fastload.sst.manifest.Indexes;
 import io.fastload.sst.manifest.Manifest;
 import io.fastload.sst.manifest.SortedRun;
@@ -77,12 +80,28 @@ final class JobBuildSteps implements BuildSteps {
     public void requireFit(LoadPlan plan, SiteState state) {
         Store store = site.settings().store();
         StoreChecks.requireFit(job, store);
+        site.requireAllowed(job);
         SinkChecks.requireFit(job, site, state, job.merges() ? plan.baselineManifest() : Optional.empty());
         state.table(job.table()).filter(known -> job.setsSinks()).ifPresent(this::warnOfDroppedSinks);
         state.table(job.table()).ifPresent(StoreChecks::requireNoHold);
         plan.superseding().filter(newer -> !order.has(Order.Flag.ALLOW_OLDER)).ifPresent(StoreChecks::requireRoomUnder);
         if (!Stores.of(store).can(Capability.SERVED_BY_AGENT)) {
             site.nodes().requireServers(store);
+        }
+    }
+
+    @Override
+    public void requireRoom(SiteState state, List<Change> adding, Manifest manifest) {
+        site.settings()
+                .teamOf(job.table())
+                .ifPresent(team -> new TeamBytes(site.repository(), team)
+                        .requireRoom(state, adding, manifest, job.retention(), !order.has(Order.Flag.NO_SWITCH)));
+    }
+
+    @Override
+    public void willRelease(Version released) {
+        if (!job.rollout().isEmpty()) {
+            new RolloutRecords(site.repository()).open(job.table(), released, job.rollout(), job.webhooks());
         }
     }
 

@@ -138,6 +138,7 @@ final class Load {
                             new VersionReader(repository, manifest).get(key).isPresent()),
                     manifest);
         }
+        steps.willRelease(before.require(id));
         progress.at(RunStage.INGEST, 0);
         try {
             return new Switches(rollout.get())

@@ -20,7 +20,8 @@ import org.apache.hadoop.conf.Configuration;
 /** Describes what a version is made from, so that a later load can tell whether it would make the same. */
 final class Origins {
     /** The parts of a job that act only before or after a build. Every other part is in the digest. */
-    static final Set<String> IGNORED_OF_A_JOB = Set.of("file", "checks", "retention", "schedule", "webhooks", "sinks");
+    static final Set<String> IGNORED_OF_A_JOB =
+            Set.of("file", "checks", "retention", "schedule", "webhooks", "sinks", "rollout");
 
     /**
      * The parts of a site that only say how things are reached or served. Every other part is in the digest. What Hive

@@ -98,7 +98,11 @@ final class VersionBuilder {
                         Origins.content(order, requireNonNull(product.origin().rowSum())),
                         earlier.map(Manifest::version).orElse(null))
                 .sharing(shared);
-        repository.log().commit(state -> addition(state, traits));
+        repository.log().commit(state -> {
+            List<Change> adding = addition(state, traits);
+            steps.requireRoom(state, adding, manifest);
+            return adding;
+        });
         new LoadHistory(repository).add(manifest);
         return new Made(manifest, earlier.isPresent(), source.input());
     }

@@ -4,10 +4,14 @@ import com.google.common.base.Suppliers;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.config.JobDraft;
 import io.fastload.cli.config.SiteSettings;
+import io.fastload.cli.internal.checks.TeamChecks;
+import io.fastload.cli.internal.site.Stage;
+import io.fastload.cli.internal.source.AllowedFolders;
 import io.fastload.cli.internal.source.SourceContext;
 import io.fastload.cli.internal.sources.Sources;
 import io.fastload.cli.terminal.Units;
 import io.fastload.ingest.NodeApi;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.ingest.admin.AdminClient;
 import io.fastload.ingest.admin.AgentMark;
 import io.fastload.ingest.disk.NodeFolder;
@@ -16,6 +20,8 @@ import io.fastload.ingest.rollout.Reach;
 import io.fastload.ingest.rollout.Rollout;
 import io.fastload.ingest.store.Node;
 import io.fastload.ingest.store.ReadMeter;
+import io.fastload.mr.source.Demand;
+import io.fastload.mr.source.DetourException;
 import io.fastload.mr.source.Source;
 import io.fastload.mr.source.hive.HiveServer;
 import io.fastload.rules.RuleException;
@@ -49,6 +55,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** What a command works on: the repository, the nodes, Hadoop and Hive. Each is reached only when it is first needed. */
 public final class Site {
@@ -59,6 +66,9 @@ public final class Site {
     private final Supplier<Node> embeddedNode;
     private volatile boolean hasOpenNode;
 
+    /** Null for a user who may do anything. */
+    private final @Nullable Team team;
+
     /** @param hadoopSettings those given with -D */
     public Site(Path home, SiteSettings settings, Map<String, String> hadoopSettings) {
         this(
@@ -66,10 +76,18 @@ public final class Site {
                 settings,
                 Suppliers.memoize(() -> settings.platform().hadoop(hadoopSettings, settings.keytab())),
                 settings.repository(),
-                Actor.name());
+                Actor.name(),
+                null);
     }
 
-    private Site(Path home, SiteSettings settings, Supplier<Configuration> hadoop, String location, String actor) {
+    private Site(
+            Path home,
+            SiteSettings settings,
+            Supplier<Configuration> hadoop,
+            String location,
+            String actor,
+            @Nullable Team team) {
+        this.team = team;
         this.home = home;
         this.settings = settings;
         this.hadoop = hadoop;
@@ -92,18 +110,56 @@ public final class Site {
 
     /** The same Hive, staging folder and engine, with another repository in a folder of this one. */
     public Site withRepositoryIn(String folder) {
-        return new Site(home, settings, hadoop, settings.repository() + "/" + folder, Actor.name());
+        return new Site(home, settings, hadoop, settings.repository() + "/" + folder, Actor.name(), team);
     }
 
     /** Runs an operation in somebody's name, on the same site opened anew. What that opened of the embedded node is then closed. */
     public <T> T as(String actor, Function<Site, T> operation) {
-        Site own = new Site(home, settings, hadoop, settings.repository(), actor);
+        Site own = new Site(home, settings, hadoop, settings.repository(), actor, team);
         try {
             return operation.apply(own);
         } finally {
             if (own.hasOpenNode) {
                 own.embeddedNode.get().close();
             }
+        }
+    }
+
+    /** The same site, for jobs that a team has written. Null is for anyone else's. */
+    public Site confinedTo(@Nullable Team author) {
+        return author == null ? this : new Site(home, settings, hadoop, settings.repository(), Actor.name(), author);
+    }
+
+    /** Another site, which is reached with this one's login to Hadoop. */
+    public Site other(Path itsHome, SiteSettings its) {
+        return new Site(
+                itsHome,
+                its,
+                Suppliers.memoize(() -> its.platform().beside(hadoop())),
+                its.repository(),
+                Actor.name(),
+                null);
+    }
+
+    /** Refuses a job that names a site which the site file lacks, or anything that its author's team is not given. */
+    public void requireAllowed(Job job) {
+        try {
+            for (Stage stage : job.rollout()) {
+                if (!settings.platform().sites().containsKey(stage.site())) {
+                    throw RuleException.at(
+                            "rollout",
+                            Spelling.unknown(
+                                            "site",
+                                            stage.site(),
+                                            settings.platform().sites().keySet())
+                                    + " The site file names them under sites");
+                }
+            }
+            if (team != null) {
+                TeamChecks.requireTargets(job, team);
+            }
+        } catch (RuleException e) {
+            throw job.file().blame(e);
         }
     }
 
@@ -234,7 +290,19 @@ public final class Site {
 
     /** The columns of a job's source, if those are known without planning it. */
     public Optional<Schema> columnsOf(Job job) {
-        return Sources.columns(job.source(), contextOf(job, "fastload-columns"));
+        return job.applying(() -> Sources.columns(job.source(), contextOf(job, "fastload-columns")));
+    }
+
+    /** The columns of a job's source, for which it may have to be planned. */
+    public Schema schemaOf(Job job) {
+        return columnsOf(job).orElseGet(() -> {
+            try (Source source = sourceOf(job, "fastload-columns")) {
+                return job.applying(() ->
+                        source.plan(new Demand(job.rules(), Map.of(), true)).schema());
+            } catch (DetourException e) {
+                throw new FastLoadException(Fault.DATA, e.reason(), e);
+            }
+        });
     }
 
     /** A job to start from, if a name is that of a table in one of the site's catalogs, or a location that of an Iceberg or Delta table. */
@@ -245,10 +313,14 @@ public final class Site {
     }
 
     private SourceContext contextOf(Job job, String stagingName) {
+        List<String> folders = team == null ? settings.console().folders() : team.folders();
+        if (team != null) {
+            TeamChecks.requireSource(job, team);
+        }
         RuleSpec.Message message = job.rules().options().message();
         if (message != null
                 && !job.file().isOnDisk()
-                && settings.console().folders().stream().noneMatch(folder -> isInside(message.file(), folder))) {
+                && folders.stream().noneMatch(folder -> isInside(message.file(), folder))) {
             throw job.file()
                     .blame(
                             RuleException.at(
@@ -260,7 +332,10 @@ public final class Site {
                 this::hive,
                 settings.platform().catalogs(),
                 stagingName,
-                job.file().isOnDisk() ? null : settings.console().folders());
+                job.file().isOnDisk()
+                        ? null
+                        : new AllowedFolders.Grant(
+                                folders, team == null ? "console.folders" : "teams." + team.name() + ".sources"));
     }
 
     private static boolean isInside(String file, String folder) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Change.Propose.class, name = "propose"),
     @JsonSubTypes.Type(value = Change.SetRouting.class, name = "route"),
     @JsonSubTypes.Type(value = Change.Add.class, name = "add"),
+    @JsonSubTypes.Type(value = Change.Copy.class, name = "copy"),
     @JsonSubTypes.Type(value = Change.Refuse.class, name = "refuse"),
     @JsonSubTypes.Type(value = Change.Count.class, name = "count"),
     @JsonSubTypes.Type(value = Change.Prepare.class, name = "prepare"),
@@ -39,6 +40,7 @@ public sealed interface Change
         permits Change.Propose,
                 Change.SetRouting,
                 Change.Add,
+                Change.Copy,
                 Change.Refuse,
                 Change.Count,
                 Change.Prepare,
@@ -60,6 +62,7 @@ public sealed interface Change
     static int formatOf(List<Change> changes) {
         return changes.stream()
                         .anyMatch(change -> change instanceof RollBackFullLoad
+                                || change instanceof Copy
                                 || change instanceof SinkChange
                                 || (change instanceof Add add && add.traits().sharedFields() != null))
                 ? 3
@@ -96,6 +99,20 @@ public sealed interface Change
             return state.put(state.table(table)
                     .orElse(TableState.empty(table, keyPattern))
                     .add(new Version(version, Version.Stage.BUILT, "", keyPattern, traits, null)));
+        }
+    }
+
+    /** A version of another site has all its files here. It stands alone, and keeps the descent that it has there. */
+    record Copy(TableName table, VersionId version, KeyPattern keyPattern, Version.Traits traits, Descent descent)
+            implements Change {
+        @Override
+        public SiteState applyTo(SiteState state) {
+            state.checkClaim(table, keyPattern, traits.sharedFields());
+            traits.indexes().forEach(index -> state.checkClaim(table, index.keyPattern()));
+            state.requireStore(traits.store());
+            return state.put(state.table(table)
+                    .orElse(TableState.empty(table, keyPattern))
+                    .append(new Version(version, Version.Stage.BUILT, "", keyPattern, traits, null, descent)));
         }
     }
 

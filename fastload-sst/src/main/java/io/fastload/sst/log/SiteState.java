@@ -132,10 +132,11 @@ public record SiteState(
         }
     }
 
-    /** The lowest that a reader must know: release 0.1 would drop sinks and shared fields unnoticed. */
+    /** The lowest that a reader must know: release 0.1 would drop sinks, shared fields and the origin of copies unnoticed. */
     public int format() {
         return tables.stream()
                         .anyMatch(table -> !table.sinks().list().isEmpty()
+                                || table.hasCopies()
                                 || table.versions().stream().anyMatch(Version::sharesKeys))
                 ? Change.NEWEST_FORMAT
                 : Json.FORMAT;

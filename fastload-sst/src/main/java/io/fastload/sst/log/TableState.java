@@ -99,6 +99,11 @@ public record TableState(
         return live().filter(id -> require(id).sharesKeys()).isPresent();
     }
 
+    /** Whether any version has come from another site. */
+    public boolean hasCopies() {
+        return versions.stream().anyMatch(Version::isCopy);
+    }
+
     /** The fields that any kept version owns in shared hashes. */
     public List<String> sharedFields() {
         return versions.stream()
@@ -202,6 +207,10 @@ public record TableState(
                     ErrorCode.TABLE_BUSY,
                     "another command removed the version of " + name + " that this load builds on");
         }
+        return append(version);
+    }
+
+    TableState append(Version version) {
         return with(Stream.concat(versions.stream(), Stream.of(version)).toList(), served, bad);
     }
 

@@ -98,6 +98,7 @@ public record Version(
      * @param indexes whose keys it claims too
      * @param load null if release 0.1 made the version
      * @param sharedFields those that it owns in hashes which other tables may add to; null if its keys are its own
+     * @param copiedFrom the random name of the site that built it; null if this one did
      */
     public record Traits(
             boolean merge,
@@ -110,7 +111,10 @@ public record Version(
             @Nullable Load load,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            List<String> sharedFields) {
+            List<String> sharedFields,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String copiedFrom) {
         public static final Traits PLAIN = new Traits(false, null, List.of(), null, "");
 
         public Traits {
@@ -135,15 +139,30 @@ public record Version(
                 String content,
                 List<Index> indexes,
                 Store store) {
-            this(merge, base, uses, expiresAt, content, indexes, store, null, null);
+            this(merge, base, uses, expiresAt, content, indexes, store, null, null, null);
         }
 
         public Traits madeBy(Load made) {
-            return new Traits(merge, base, uses, expiresAt, content, indexes, store, made, sharedFields);
+            return new Traits(merge, base, uses, expiresAt, content, indexes, store, made, sharedFields, copiedFrom);
         }
 
         public Traits sharing(@Nullable List<String> fields) {
-            return new Traits(merge, base, uses, expiresAt, content, indexes, store, load, fields);
+            return new Traits(merge, base, uses, expiresAt, content, indexes, store, load, fields, copiedFrom);
+        }
+
+        /** For another site, where it has no base to follow. */
+        public Traits copied(String site) {
+            return new Traits(
+                    false,
+                    null,
+                    uses,
+                    expiresAt,
+                    content,
+                    indexes,
+                    store,
+                    load == null ? null : new Load(load.merge, load.parent, load.dataTime, load.newestHour, null),
+                    sharedFields,
+                    requireNonNullElse(copiedFrom, site));
         }
 
         public static Traits of(Manifest manifest, @Nullable VersionId base, String content) {
@@ -188,6 +207,10 @@ public record Version(
                         Stream.of(requireNonNull(keyPattern)),
                         traits.indexes().stream().map(Index::keyPattern))
                 .toList();
+    }
+
+    public boolean isCopy() {
+        return traits.copiedFrom() != null;
     }
 
     public boolean sharesKeys() {

@@ -137,6 +137,10 @@ public final class Repository {
         return attempt("cannot lock table " + table, () -> locks.tryLock(table));
     }
 
+    public boolean holdsLock(TableName table) {
+        return locks.holds(table);
+    }
+
     /** Brings a version into being. Its files must already be in its folder. */
     public void publish(Manifest manifest) {
         String name = folder(manifest.table(), manifest.version()) + "/" + MANIFEST;

@@ -73,6 +73,10 @@ final class TableLocks {
                 .orElse("");
     }
 
+    boolean holds(TableName table) {
+        return held.containsKey(table);
+    }
+
     /** Throws if this process took a lock that it no longer has. */
     @CanIgnoreReturnValue
     boolean requireHeld() throws IOException {

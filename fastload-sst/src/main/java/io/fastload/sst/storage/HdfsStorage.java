@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.NoSuchFileException;
@@ -147,6 +148,16 @@ public final class HdfsStorage implements Storage {
     @Override
     public void replace(String name, byte[] content) throws IOException {
         fileSystem.rename(writeBeside(path(name), content), path(name), Options.Rename.OVERWRITE);
+    }
+
+    @Override
+    public OutputStream create(String name) throws IOException {
+        return fileSystem
+                .createFile(path(name))
+                .recursive()
+                .overwrite(true)
+                .syncBlock()
+                .build();
     }
 
     @Override

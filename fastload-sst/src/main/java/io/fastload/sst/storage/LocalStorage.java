@@ -1,14 +1,19 @@
 package io.fastload.sst.storage;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.List;
@@ -93,6 +98,26 @@ public final class LocalStorage implements Storage {
     @Override
     public void replace(String name, byte[] content) throws IOException {
         DurableFiles.replace(root.resolve(name), content);
+    }
+
+    @Override
+    public OutputStream create(String name) throws IOException {
+        Path file = root.resolve(name);
+        Path folder = requireNonNull(file.getParent());
+        DurableFiles.createFolders(folder);
+        // A node may have a hard link to a file of this name.
+        Files.deleteIfExists(file);
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        return new BufferedOutputStream(Channels.newOutputStream(channel)) {
+            @Override
+            public void close() throws IOException {
+                try (channel) {
+                    flush();
+                    channel.force(true);
+                }
+                DurableFiles.syncFolder(folder);
+            }
+        };
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.fastload.sst.storage;
 
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -71,6 +73,16 @@ public interface Storage {
 
     /** Creates or replaces a file in one step. */
     void replace(String name, byte[] content) throws IOException;
+
+    /** Creates or replaces a large file. It is durable once it is closed, and until then readers may see a part of it. */
+    default OutputStream create(String name) throws IOException {
+        return new ByteArrayOutputStream() {
+            @Override
+            public void close() throws IOException {
+                replace(name, toByteArray());
+            }
+        };
+    }
 
     /** Removes a file or a whole folder, if it is there. */
     void delete(String name) throws IOException;

@@ -16,13 +16,17 @@ import io.fastload.cli.console.jobs.Trial;
 import io.fastload.cli.console.schedule.RunQueue;
 import io.fastload.cli.console.views.Tables;
 import io.fastload.cli.site.Site;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.mr.source.hive.HiveCatalog;
 import io.fastload.rules.RuleException;
+import io.fastload.rules.Spelling;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Writing jobs: what there is to pick from, drafts and their previews, and the jobs that are kept. */
 public final class JobOperations {
@@ -41,12 +45,15 @@ public final class JobOperations {
 
     public Map<String, Operation> all() {
         return ImmutableMap.<String, Operation>builder()
-                .put("listDatabases", looks.limit(call -> Map.of("databases", hive().databases())))
-                .put("listHiveTables", looks.limit(call -> Map.of("tables", hive().tables(call.text("database")))))
                 .put(
-                        "listPartitions",
+                        "listDatabases",
                         looks.limit(call -> Map.of(
-                                "partitions", hive().partitions(call.text("database") + "." + call.text("name")))))
+                                "databases",
+                                hive().databases().stream()
+                                        .filter(database -> mayRead(call, team -> team.mayReadIn(database)))
+                                        .toList())))
+                .put("listHiveTables", looks.limit(call -> Map.of("tables", hiveTables(call))))
+                .put("listPartitions", looks.limit(call -> Map.of("partitions", partitions(call))))
                 .put(
                         "listColumns",
                         looks.limit(call -> Map.of("columns", trial(call).columns())))
@@ -59,13 +66,18 @@ public final class JobOperations {
                         "listJobs",
                         call -> Map.of(
                                 "jobs",
-                                jobs.all().stream().map(Tables.JobRow::of).toList()))
-                .put("getJob", call -> require(jobs, call.text("name")).revision())
+                                jobs.all().stream()
+                                        .filter(job -> call.sees(job.job().table()))
+                                        .map(Tables.JobRow::of)
+                                        .toList()))
+                .put("getJob", call -> require(jobs, call.text("name"), call).revision())
                 .put(
                         "listRevisions",
                         call -> Map.of(
                                 "revisions",
-                                Optional.of(jobs.history(call.text("name")))
+                                Optional.of(jobs.history(call.text("name")).stream()
+                                                .filter(revision -> call.sees(revision.table()))
+                                                .toList())
                                         .filter(all -> !all.isEmpty())
                                         .orElseThrow(() -> Refusal.notFound("job " + call.text("name")))))
                 .put("saveJob", this::save)
@@ -73,8 +85,11 @@ public final class JobOperations {
                 .buildOrThrow();
     }
 
-    static Jobs.Current require(Jobs jobs, String name) {
-        return jobs.find(name).orElseThrow(() -> Refusal.notFound("job " + name));
+    /** One that the caller may see. */
+    static Jobs.Current require(Jobs jobs, String name, Call call) {
+        return jobs.find(name)
+                .filter(job -> call.sees(job.job().table()))
+                .orElseThrow(() -> Refusal.notFound("job " + name));
     }
 
     static DataTime timeOf(Call call) {
@@ -91,13 +106,13 @@ public final class JobOperations {
                     Streams.stream(change.path("path")).map(JsonNode::asText).toList(),
                     change.path("value"));
         }
-        return Draft.of(yaml, site);
+        return Draft.of(yaml, site.confinedTo(call.team()));
     }
 
     private Revision save(Call call) {
         String name = call.text("name");
         int seen = call.input().path("revision").asInt();
-        Job job = Draft.check(call.text("yaml"), site);
+        Job job = Draft.check(call.text("yaml"), site.confinedTo(call.team()));
         job.applying(() -> {
             try {
                 job.requireKeysIn(site.state());
@@ -106,7 +121,13 @@ public final class JobOperations {
                 throw e.fault() == Fault.USAGE ? RuleException.at("table", e.problem()) : e;
             }
         });
-        return jobs.save(name, seen, call.text("yaml"), call.flag("paused"), call.by())
+        return jobs.save(
+                        name,
+                        seen,
+                        call.text("yaml"),
+                        call.flag("paused"),
+                        call.by(),
+                        call.team() == null ? null : call.team().name())
                 .orElseThrow(() -> Refusal.conflict(
                         seen == 0
                                 ? "there is already a job called " + name
@@ -117,7 +138,7 @@ public final class JobOperations {
 
     /** Its runs are told to stop at once, whichever console schedules. */
     private Revision delete(Call call) {
-        Revision deleted = jobs.delete(require(jobs, call.text("name")).revision(), call.by())
+        Revision deleted = jobs.delete(require(jobs, call.text("name"), call).revision(), call.by())
                 .orElseThrow(() -> Refusal.conflict("someone else has just changed the job"));
         queue.all().stream()
                 .filter(ticket -> ticket.job().equals(deleted.name()))
@@ -126,7 +147,29 @@ public final class JobOperations {
     }
 
     private Trial trial(Call call) {
-        return new Trial(site, call.text("yaml"), timeOf(call));
+        return new Trial(site.confinedTo(call.team()), call.text("yaml"), timeOf(call));
+    }
+
+    private List<String> hiveTables(Call call) {
+        String database = call.text("database");
+        if (!mayRead(call, team -> team.mayReadIn(database))) {
+            throw Refusal.notFound("database " + Spelling.quote(database));
+        }
+        return hive().tables(database).stream()
+                .filter(table -> mayRead(call, team -> team.mayRead(database + "." + table)))
+                .toList();
+    }
+
+    private Map<String, List<String>> partitions(Call call) {
+        String table = call.text("database") + "." + call.text("name");
+        if (!mayRead(call, team -> team.mayRead(table))) {
+            throw Refusal.notFound("Hive table " + Spelling.quote(table));
+        }
+        return hive().partitions(table);
+    }
+
+    private static boolean mayRead(Call call, Predicate<Team> test) {
+        return call.team() == null || test.test(call.team());
     }
 
     private HiveCatalog hive() {

@@ -12,6 +12,7 @@ import io.fastload.cli.console.schedule.RunQueue;
 import io.fastload.cli.internal.operations.TableRemovals;
 import io.fastload.cli.internal.operations.TableSwitches;
 import io.fastload.cli.internal.operations.VersionNames;
+import io.fastload.cli.internal.sites.AllSites;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Units;
 import io.fastload.ingest.rollout.Upkeep;
@@ -96,12 +97,15 @@ record TableChanges(Site site) {
             throw Refusal.conflict(table.name() + " has no "
                     + (full ? "version from before its full load" : "earlier version") + " to roll back to");
         }
+        SwitchPlan.Step step = full ? SwitchPlan.Step.FULL_LOAD : SwitchPlan.Step.ONE_VERSION;
         Object switched = new TableSwitches(own, warnings)
-                .rollBack(
-                        List.of(table),
-                        call.find("from"),
-                        full ? SwitchPlan.Step.FULL_LOAD : SwitchPlan.Step.ONE_VERSION)
+                .rollBack(List.of(table), call.find("from"), step)
                 .get(0);
+        if (call.flag("all_sites")) {
+            new AllSites(own)
+                    .rollBack(table, from, step, call.by(), warnings)
+                    .forEach(result -> warnings.accept(result.sentence()));
+        }
         Descent left = table.descentOf(from);
         if (!left.merges().isEmpty() && (full || table.previous().equals(table.beforeFullLoad()))) {
             warnings.accept("The full load " + left.fullLoad()

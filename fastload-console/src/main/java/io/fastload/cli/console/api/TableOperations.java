@@ -12,6 +12,7 @@ import io.fastload.cli.console.views.Tables;
 import io.fastload.cli.internal.operations.KeyLookup;
 import io.fastload.cli.internal.operations.Verification;
 import io.fastload.cli.internal.operations.VersionDiff;
+import io.fastload.cli.internal.sites.AllSites;
 import io.fastload.cli.site.Site;
 import io.fastload.rules.Spelling;
 import io.fastload.sst.ErrorCode;
@@ -33,7 +34,13 @@ public record TableOperations(Site site, Tables tables, Processes processes) {
         Places reads = new Places(MOST_AT_ONCE, "reads of versions");
         Places changes = new Places(MOST_AT_ONCE, "changes of tables");
         return ImmutableMap.<String, Operation>builder()
-                .put("listTables", call -> Map.of("tables", tables.overview()))
+                .put(
+                        "listTables",
+                        call -> Map.of(
+                                "tables",
+                                tables.overview().stream()
+                                        .filter(table -> call.sees(table.table()))
+                                        .toList()))
                 .put(
                         "getTable",
                         call -> tables.find(nameOf(call)).orElseThrow(() -> Refusal.notFound("table " + nameOf(call))))
@@ -59,8 +66,15 @@ public record TableOperations(Site site, Tables tables, Processes processes) {
                         "verify",
                         reads.limit(call -> site.as(call.by(), own -> Verification.of(own, stateOf(site, call)))))
                 .putAll(Maps.transformValues(new TableChanges(site).all(), changes::limit))
-                .put("getCluster", call -> tables.cluster())
-                .put("metrics", call -> new Operation.Download("", "text/plain; version=0.0.4", tables.metrics()))
+                .put(
+                        "getCluster",
+                        call -> call.team() == null
+                                ? tables.cluster()
+                                : tables.cluster().only(call::sees))
+                .put("listSites", reads.limit(call -> new AllSites(site).standing(List.of(nameOf(call)))))
+                .put(
+                        "metrics",
+                        call -> new Operation.Download("", "text/plain; version=0.0.4", tables.metrics(call.team())))
                 .buildOrThrow();
     }
 
@@ -83,6 +97,10 @@ public record TableOperations(Site site, Tables tables, Processes processes) {
                 + ", whose keys are " + table.keyPattern());
         if (version.isEmpty() && (table.live().isEmpty() || !table.owns(key))) {
             throw absent;
+        }
+        if (call.team() != null
+                && site.state().tables().stream().anyMatch(other -> !call.sees(other.name()) && other.owns(key))) {
+            throw Refusal.forbidden("a table of another team has a part of this key. Read it from a node");
         }
         try {
             return site.as(

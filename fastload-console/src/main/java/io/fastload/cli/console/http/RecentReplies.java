@@ -31,17 +31,17 @@ final class RecentReplies {
             .expireAfterWrite(Duration.ofSeconds(10))
             .build();
 
-    Optional<byte[]> find(HttpServerRequest request) {
+    Optional<byte[]> find(HttpServerRequest request, Call call) {
         Duration oldest = oldestFor(request);
-        return Optional.ofNullable(replies.getIfPresent(request.uri()))
+        return Optional.ofNullable(replies.getIfPresent(keyOf(request, call)))
                 .filter(reply -> reply.asked().changes() == changes.get()
                         && reply.asked().age().elapsed().compareTo(oldest) < 0)
                 .map(Reply::json);
     }
 
-    Asked begin(HttpServerRequest request) {
+    Asked begin(HttpServerRequest request, Call call) {
         return new Asked(
-                request.uri(),
+                keyOf(request, call),
                 request.method().equals(HttpMethod.GET),
                 !oldestFor(request).isZero(),
                 changes.get(),
@@ -57,6 +57,11 @@ final class RecentReplies {
             // So that a poll never shows an older state than the page began with.
             replies.invalidate(asked.uri());
         }
+    }
+
+    /** No reply goes to another team than its own. */
+    private static String keyOf(HttpServerRequest request, Call call) {
+        return (call.team() == null ? "" : call.team().name()) + " " + request.uri();
     }
 
     private static Duration oldestFor(HttpServerRequest request) {

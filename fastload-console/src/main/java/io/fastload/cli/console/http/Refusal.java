@@ -23,6 +23,10 @@ public final class Refusal extends RuntimeException {
         return new Refusal(404, ErrorCode.NOT_FOUND, "there is no " + what);
     }
 
+    public static Refusal forbidden(String message) {
+        return new Refusal(403, Fault.USAGE, message);
+    }
+
     /** The request is for a state of things that no longer holds. */
     public static Refusal conflict(String message) {
         return new Refusal(409, Fault.USAGE, message);

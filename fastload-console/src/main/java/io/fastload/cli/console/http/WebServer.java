@@ -7,6 +7,8 @@ import io.fastload.cli.config.SiteSettings;
 import io.fastload.cli.console.jobs.Draft;
 import io.fastload.cli.process.Release;
 import io.fastload.cli.terminal.Units;
+import io.fastload.ingest.access.internal.FromFiles;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.mr.source.SourceFiles;
 import io.fastload.rules.RuleException;
 import io.fastload.sst.ErrorCode;
@@ -17,8 +19,10 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.SSLOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
@@ -30,7 +34,9 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +48,7 @@ public final class WebServer implements AutoCloseable {
     /** A topic may come with a file of 1 MiB, in base64. */
     private static final int MOST_TOPIC_BYTES = 2 << 20;
 
+    private static final int RENEWAL_MILLIS = 1500;
     private static final int WORKERS = 32;
     private static final int IDLE_MINUTES = 35;
 
@@ -68,14 +75,14 @@ public final class WebServer implements AutoCloseable {
                 .setIdleTimeoutUnit(TimeUnit.MINUTES);
         ConsoleSettings.KeyFiles tls = settings.console().tls();
         if (tls != null) {
-            options.setSsl(true)
-                    .setKeyCertOptions(new PemKeyCertOptions()
-                            .setCertPath(tls.certificate().toString())
-                            .setKeyPath(tls.key().toString()));
+            options.setSsl(true).setKeyCertOptions(keysIn(tls));
         }
         try {
-            int port = vertx.createHttpServer(options)
-                    .requestHandler(router)
+            HttpServer server = vertx.createHttpServer(options);
+            if (tls != null) {
+                renewCertificate(server, tls);
+            }
+            int port = server.requestHandler(router)
                     .listen(wanted.getPort(), wanted.getAddress().getHostAddress())
                     .toCompletionStage()
                     .toCompletableFuture()
@@ -90,6 +97,24 @@ public final class WebServer implements AutoCloseable {
                     "cannot listen on " + wanted.getHostString() + ":" + wanted.getPort(),
                     e);
         }
+    }
+
+    private void renewCertificate(HttpServer server, ConsoleSettings.KeyFiles tls) {
+        Supplier<Object> files = new FromFiles<>(List.of(tls.certificate(), tls.key()), Object::new);
+        AtomicReference<Object> inUse = new AtomicReference<>(files.get());
+        vertx.setPeriodic(RENEWAL_MILLIS, timer -> {
+            Object now = files.get();
+            if (!now.equals(inUse.getAndSet(now))) {
+                server.updateSSLOptions(new SSLOptions().setKeyCertOptions(keysIn(tls)), true)
+                        .onFailure(e -> LOG.warn("Keeping the earlier certificate", e));
+            }
+        });
+    }
+
+    private static PemKeyCertOptions keysIn(ConsoleSettings.KeyFiles tls) {
+        return new PemKeyCertOptions()
+                .setCertPath(tls.certificate().toString())
+                .setKeyPath(tls.key().toString());
     }
 
     public HostAndPort address() {
@@ -136,17 +161,23 @@ public final class WebServer implements AutoCloseable {
     }
 
     private static Object sessionOf(RoutingContext request, Guard guard, SiteSettings settings) {
+        Team team = Guard.teamOf(request);
         return ImmutableMap.of(
                 "release",
                 Release.version(),
                 "token",
                 guard.hasToken(),
                 "writes",
-                guard.mayWrite(request.request()),
+                team != null || guard.mayWrite(request.request()),
+                "team",
+                team == null ? "" : team.name(),
+                "sites",
+                new TreeSet<>(settings.platform().sites().keySet()),
                 "hive",
                 settings.hive() != null,
                 "folders",
-                settings.console().folders().stream().map(SourceFiles::show).toList(),
+                (team == null ? settings.console().folders() : team.folders())
+                        .stream().map(SourceFiles::show).toList(),
                 "webhooks",
                 new TreeSet<>(settings.console().webhooks().keySet()));
     }
@@ -157,15 +188,18 @@ public final class WebServer implements AutoCloseable {
 
     private void answer(RoutingContext request, Description.Endpoint endpoint, Operation operation) {
         try {
-            Call call = new Call(endpoint.inputOf(request), Guard.nameOf(request.request()));
+            Call call = new Call(
+                    endpoint.inputOf(request),
+                    Guard.nameOf(request.request(), Guard.teamOf(request)),
+                    Guard.teamOf(request));
             // The session's answer depends on who asks.
             Optional<byte[]> reused =
-                    endpoint.id().equals("session") ? Optional.empty() : recent.find(request.request());
+                    endpoint.id().equals("session") ? Optional.empty() : recent.find(request.request(), call);
             if (reused.isPresent()) {
                 send(request, endpoint.status(), reused.get());
                 return;
             }
-            RecentReplies.Asked asked = recent.begin(request.request());
+            RecentReplies.Asked asked = recent.begin(request.request(), call);
             Object answer = operation.answer(call);
             if (answer instanceof Operation.Download file) {
                 if (!file.name().isEmpty()) {

@@ -7,6 +7,7 @@ import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.Mistake;
 import io.fastload.cli.config.Schedule;
 import io.fastload.cli.config.YamlEdits;
+import io.fastload.cli.console.jobs.internal.Mistakes;
 import io.fastload.cli.site.Site;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.internal.SystemClock;
@@ -85,7 +86,7 @@ public record Draft(
     /** Refuses what could never run on this site. */
     @CanIgnoreReturnValue
     public static Job check(String yaml, Site site) {
-        return Mistakes.check(yaml, site, true);
+        return Mistakes.check(yaml, site);
     }
 
     private static <T> Optional<T> attempt(Supplier<T> step, Set<Problem> problems) {

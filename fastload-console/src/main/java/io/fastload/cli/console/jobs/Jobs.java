@@ -29,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -163,7 +164,8 @@ public final class Jobs {
                         last.deleted(),
                         last.by(),
                         last.at(),
-                        last.scheduledSince());
+                        last.scheduledSince(),
+                        last.team());
                 return Optional.of(new Current(standIn, last.parse()));
             }
             known = new Current(sound.get(), sound.get().parse());
@@ -204,6 +206,12 @@ public final class Jobs {
      * @param seen the revision that was edited, or 0 for a new job
      */
     public Optional<Revision> save(String name, int seen, String yaml, boolean paused, String by) {
+        return save(name, seen, yaml, paused, by, null);
+    }
+
+    /** @param team null for the site's own token */
+    public Optional<Revision> save(
+            String name, int seen, String yaml, boolean paused, String by, @Nullable String team) {
         Job job = JobFile.parse("job " + name, yaml, DataTime.ANY.variables());
         int latest = latest(name);
         Optional<Current> before = find(name);
@@ -218,7 +226,20 @@ public final class Jobs {
         Instant since = before.filter(old -> timesOf(old.job()).equals(timesOf(job)))
                 .map(old -> old.revision().scheduledSince())
                 .orElse(now);
-        return add(new Revision(name, latest + 1, job.table(), yaml, paused, false, by, now, since));
+        return add(new Revision(
+                name,
+                latest + 1,
+                job.table(),
+                yaml,
+                paused,
+                false,
+                by,
+                now,
+                since,
+                before.map(Current::revision)
+                        .filter(old -> old.yaml().equals(yaml) && team == null)
+                        .map(Revision::team)
+                        .orElse(team)));
     }
 
     /** Its history stays. Returns nothing if someone else got in first. */

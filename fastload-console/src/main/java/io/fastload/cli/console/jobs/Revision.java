@@ -2,11 +2,13 @@ package io.fastload.cli.console.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.config.JobFile;
 import io.fastload.rules.template.Variables;
 import io.fastload.sst.TableName;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as someone saved it. It never changes.
@@ -14,6 +16,7 @@ import java.time.Instant;
  * @param revision from 1
  * @param paused whether its schedule is set aside
  * @param scheduledSince when its cron expression or zone last changed. No earlier time is made up for
+ * @param team the one whose token saved it, and whose rights its runs have; null for the site's own
  */
 public record Revision(
         String name,
@@ -24,7 +27,21 @@ public record Revision(
         boolean deleted,
         String by,
         Instant at,
-        Instant scheduledSince) {
+        Instant scheduledSince,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String team) {
+    public Revision(
+            String name,
+            int revision,
+            TableName table,
+            String yaml,
+            boolean paused,
+            boolean deleted,
+            String by,
+            Instant at,
+            Instant scheduledSince) {
+        this(name, revision, table, yaml, paused, deleted, by, at, scheduledSince, null);
+    }
+
     public Revision {
         requireNonNull(name);
         requireNonNull(yaml);

@@ -13,11 +13,8 @@ import io.fastload.cli.internal.checks.StoreChecks;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.EntryJson;
 import io.fastload.mr.Preview;
-import io.fastload.mr.source.Demand;
-import io.fastload.mr.source.DetourException;
 import io.fastload.mr.source.Source;
 import io.fastload.rules.type.Kind;
-import io.fastload.rules.type.Schema;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.Json;
@@ -84,7 +81,7 @@ public record Trial(Site site, String yaml, DataTime given) {
             bare = YamlEdits.set(bare, List.of(filler.getKey()), Json.tree(filler.getValue()));
         }
         Job job = JobFile.parse("the job", bare, timeOf(bare).variables());
-        return job.applying(() -> schemaOf(job)).columns().stream()
+        return site.schemaOf(job).columns().stream()
                 .map(column -> new Field(
                         column.name(), column.type().name(), column.type().kind() != Kind.UNSUPPORTED))
                 .toList();
@@ -115,7 +112,7 @@ public record Trial(Site site, String yaml, DataTime given) {
     public List<Draft.Problem> misfits() {
         Job job = JobFile.parse("the job", yaml, timeOf(yaml).variables());
         try {
-            job.requireFit(job.applying(() -> schemaOf(job)));
+            job.requireFit(site.schemaOf(job));
             return List.of();
         } catch (FastLoadException e) {
             return Stream.of(Draft.Problem.of(e))
@@ -132,18 +129,6 @@ public record Trial(Site site, String yaml, DataTime given) {
             return JobFile.scheduleOf(yaml).map(sound -> yaml).orElse(yaml);
         } catch (FastLoadException e) {
             return YamlEdits.set(yaml, List.of("schedule"), NullNode.instance);
-        }
-    }
-
-    private Schema schemaOf(Job job) {
-        return site.columnsOf(job).orElseGet(() -> plannedSchema(job));
-    }
-
-    private Schema plannedSchema(Job job) {
-        try (Source source = site.sourceOf(job, "fastload-columns")) {
-            return source.plan(new Demand(job.rules(), Map.of(), true)).schema();
-        } catch (DetourException e) {
-            throw new FastLoadException(Fault.DATA, e.reason(), e);
         }
     }
 

@@ -6,6 +6,7 @@ import io.fastload.cli.config.ConsoleSettings;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.console.jobs.Jobs;
 import io.fastload.cli.console.schedule.internal.ClockJumps;
+import io.fastload.cli.console.schedule.internal.Ranges;
 import io.fastload.cli.site.Site;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
@@ -44,6 +45,7 @@ final class Dispatcher {
     private final RunQueue queue;
     private final JobChanges changes;
     private final Processes processes;
+    private final FairShare share;
     private final BiConsumer<Job, Run> ended;
     private final Map<String, Processes.Child> children = new HashMap<>();
     private final Map<String, Instant> stopping = new HashMap<>();
@@ -57,6 +59,7 @@ final class Dispatcher {
         history = site.repository().runs();
         changes = new JobChanges(site.repository(), jobs, queue);
         settings = site.settings().console();
+        share = new FairShare(site.settings()::teamOf);
     }
 
     void tick(Instant now) throws IOException {
@@ -85,15 +88,26 @@ final class Dispatcher {
                 ready.add(ticket);
             }
         }
-        for (Ticket ticket : ready) {
-            boolean free =
-                    busy.size() < settings.maxRuns() && !busy.contains(ticket.table()) && !isLoading(ticket.table());
+        startSome(ready, busy);
+    }
+
+    /** @param busy the tables that have a run under way */
+    private void startSome(List<Ticket> ready, Set<TableName> busy) throws IOException {
+        while (busy.size() < settings.maxRuns()) {
+            ready.removeIf(waiting -> busy.contains(waiting.table()));
+            Ticket ticket = share.next(ready, busy).orElse(null);
+            if (ticket == null) {
+                return;
+            }
+            ready.remove(ticket);
+            boolean free = !isLoading(ticket.table());
             Optional<Ticket> current = free ? changes.current(ticket) : Optional.empty();
             if (current.isPresent() && queue.claim(ticket)) {
                 if (!current.get().equals(ticket)) {
                     queue.revise(current.get());
                 }
                 busy.add(ticket.table());
+                share.started(ticket);
                 start(current.get());
             }
         }
@@ -176,6 +190,15 @@ final class Dispatcher {
         if (next.isPresent()) {
             queue.again(ticket, next.get());
         } else {
+            if (run.outcome() == Run.Outcome.SUCCEEDED
+                    && history.cancelledBy(ticket.id()).isEmpty()) {
+                job.flatMap(known -> Ranges.after(ticket, known))
+                        .ifPresent(time -> jobs.find(ticket.job())
+                                .filter(current -> current.job().table().equals(ticket.table()))
+                                .ifPresent(current -> queue.add(
+                                        RunQueue.ticket(current.revision(), time, ticket.flags(), null, ticket.by()),
+                                        "after " + ticket.id())));
+            }
             queue.remove(ticket);
             job.ifPresent(known -> ended.accept(known, run));
         }

@@ -47,6 +47,7 @@ public final class Leadership implements AutoCloseable {
     private final Scheduler scheduler;
     private final Dispatcher dispatcher;
     private final SinkKeeper sinks;
+    private final RolloutKeeper rollouts;
     private final Consumer<String> warnings;
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(daemon("scheduler"));
 
@@ -77,6 +78,7 @@ public final class Leadership implements AutoCloseable {
         this.warnings = warnings;
         this.jobs = jobs;
         sinks = new SinkKeeper(site, warnings);
+        rollouts = new RolloutKeeper(site, warnings);
         changes = new JobChanges(site.repository(), jobs, queue);
         election = new Election(site.repository(), Timeouts.step(), Ticker.systemTicker(), this::announce);
         scheduler = new Scheduler(
@@ -105,6 +107,7 @@ public final class Leadership implements AutoCloseable {
     @Override
     public void close() {
         sinks.close();
+        rollouts.close();
         if (!clock.isShutdown()) {
             clock.execute(() -> attempt(election::resign, new HashSet<>()));
         }
@@ -126,6 +129,7 @@ public final class Leadership implements AutoCloseable {
                     found);
             attempt(() -> dispatcher.tick(site.repository().clock().instant()), found);
             attempt(sinks::tick, found);
+            attempt(rollouts::tick, found);
             attempt(this::sweep, found);
         }
         problems.retain(found);

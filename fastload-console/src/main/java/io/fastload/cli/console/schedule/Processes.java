@@ -2,6 +2,7 @@ package io.fastload.cli.console.schedule;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
+import io.fastload.cli.console.schedule.internal.Ranges;
 import io.fastload.sst.Actor;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
@@ -100,7 +101,7 @@ public final class Processes {
         List<String> words = new ArrayList<>(List.of("submit", ticket.job()));
         Optional.ofNullable(ticket.date()).ifPresent(date -> words.add("--date=" + date));
         Optional.ofNullable(ticket.hour()).ifPresent(hour -> words.add("--hour=" + hour));
-        ticket.flags().forEach(flag -> words.add("--" + flag));
+        ticket.flags().stream().filter(flag -> !Ranges.isFlag(flag)).forEach(flag -> words.add("--" + flag));
         return start(words, Map.of(Actor.VARIABLE, ticket.by(), TICKET, ticket.id()));
     }
 

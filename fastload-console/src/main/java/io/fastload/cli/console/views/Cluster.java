@@ -2,6 +2,7 @@ package io.fastload.cli.console.views;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.fastload.cli.site.Site;
 import io.fastload.ingest.NodeApi;
 import io.fastload.ingest.admin.AgentMark;
@@ -13,6 +14,7 @@ import io.fastload.sst.log.TableState;
 import io.fastload.sst.routing.Route;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes as they answer now, and the version that each table should have on them. */
@@ -31,6 +33,27 @@ public record Cluster(
             NodeApi.@Nullable Usage usage,
             List<NodeApi.TableStatus> tables,
             List<TableName> lagging) {}
+
+    /** Without the other tables, and without problems, which may name them. */
+    public Cluster only(Predicate<TableName> seen) {
+        return new Cluster(
+                nodes.stream()
+                        .map(node -> new Member(
+                                node.id,
+                                node.address,
+                                node.slots,
+                                node.replicaOf,
+                                node.health,
+                                null,
+                                null,
+                                node.tables.stream()
+                                        .filter(table -> seen.test(table.table()))
+                                        .toList(),
+                                node.lagging.stream().filter(seen).toList()))
+                        .toList(),
+                Maps.filterKeys(live, seen::test),
+                null);
+    }
 
     public static Cluster of(Site site) {
         SiteState state = site.state();

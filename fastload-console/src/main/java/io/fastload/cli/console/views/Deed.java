@@ -50,6 +50,8 @@ record Deed(TableName table, String action, @Nullable VersionId version, String 
                     done.sinks().isEmpty()
                             ? "none"
                             : done.sinks().stream().map(SinkChange.Choice::name).collect(Collectors.joining(", ")));
+        } else if (change instanceof Change.Copy done) {
+            return new Deed(done.table(), "copy", done.version(), "from another site");
         } else if (change instanceof Change.Retain done) {
             return new Deed(done.table(), "retain", null, "");
         }

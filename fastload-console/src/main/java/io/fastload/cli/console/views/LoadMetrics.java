@@ -2,6 +2,7 @@ package io.fastload.cli.console.views;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fastload.cli.console.views.internal.TeamUsage;
 import io.fastload.cli.internal.sinks.SinkLag;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -26,7 +27,7 @@ final class LoadMetrics {
         this.tables = tables;
     }
 
-    static String of(List<Assessment> tables, boolean scheduling) throws IOException {
+    static String of(List<Assessment> tables, List<TeamUsage> teams, boolean scheduling) throws IOException {
         LoadMetrics metrics = new LoadMetrics(tables);
         metrics.add(
                 "load_last_success_timestamp_seconds",
@@ -61,6 +62,10 @@ final class LoadMetrics {
                 "sink_failing",
                 "1 while the sink is behind and its last try failed",
                 sink -> sink.problem() == null ? 0 : 1);
+        metrics.addOfTeams("team_bytes", "What the kept versions of the team's tables take", teams, TeamUsage::bytes);
+        metrics.addOfTeams("team_quota_bytes", "What they may take", teams, TeamUsage::quotaBytes);
+        metrics.addOfTeams(
+                "team_runs", "The team's runs in the console's queue, running or not", teams, TeamUsage::queued);
         metrics.all.metricSnapshot(gauge("scheduler_up", "0 while the console that schedules is silent")
                 .dataPoint(GaugeDataPointSnapshot.builder()
                         .value(scheduling ? 1 : 0)
@@ -93,6 +98,17 @@ final class LoadMetrics {
                             .value((double) value.applyAsLong(sink))
                             .build()));
         }
+        all.metricSnapshot(gauge.build());
+    }
+
+    private void addOfTeams(
+            String name, String help, List<TeamUsage> teams, Function<TeamUsage, @Nullable Long> value) {
+        GaugeSnapshot.Builder gauge = gauge(name, help);
+        teams.forEach(team -> Optional.ofNullable(value.apply(team))
+                .ifPresent(number -> gauge.dataPoint(GaugeDataPointSnapshot.builder()
+                        .labels(Labels.of("team", team.name()))
+                        .value(number.doubleValue())
+                        .build())));
         all.metricSnapshot(gauge.build());
     }
 

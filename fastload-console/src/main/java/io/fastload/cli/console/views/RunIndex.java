@@ -11,6 +11,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Range;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.fastload.cli.console.jobs.Jobs;
 import io.fastload.cli.console.schedule.RunQueue;
@@ -124,12 +125,19 @@ public final class RunIndex {
 
     /** Newest first. */
     public List<RunRow> latest(Filter filter, int count) throws IOException {
+        return latest(filter, count, table -> true);
+    }
+
+    /** Of only some tables. */
+    public List<RunRow> latest(Filter filter, int count, Predicate<TableName> seen) throws IOException {
         Look look = look();
         Range<String> ids = filter.before() == null ? Range.all() : Range.lessThan(filter.before());
         boolean underWay = Stream.of(RunState.QUEUED, RunState.RUNNING, RunState.WAITING)
                 .anyMatch(state -> state.word().equals(filter.state()));
         List<Iterator<Recorded>> each = Parallel.map(
-                List.copyOf(filter.table() == null ? look.tables() : Set.of(filter.table())), THREADS, table -> {
+                List.copyOf(filter.table() == null ? Sets.filter(look.tables(), seen::test) : Set.of(filter.table())),
+                THREADS,
+                table -> {
                     Iterator<Recorded> found = Iterators.filter(
                             (underWay ? underWay(look, table, ids) : look.of(table, ids)).iterator(),
                             run -> (filter.state() == null

@@ -9,14 +9,18 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
+import com.google.common.collect.Sets;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.console.jobs.Jobs;
+import io.fastload.cli.console.schedule.RunQueue;
 import io.fastload.cli.console.schedule.internal.Heartbeat;
 import io.fastload.cli.console.views.internal.LoadTrend;
+import io.fastload.cli.console.views.internal.TeamUsage;
 import io.fastload.cli.internal.sinks.SinkLag;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.site.VersionRow;
 import io.fastload.cli.terminal.Units;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.sst.Parallel;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
@@ -37,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -259,13 +264,19 @@ public final class Tables {
      * @param waits whether it reads the runs that the console has yet to, or leaves them out
      */
     public Report report(@Nullable TableName table, int days, ZoneId zone, boolean waits) throws IOException {
+        return report(table, days, zone, waits, any -> true);
+    }
+
+    /** Of only some tables. */
+    public Report report(@Nullable TableName table, int days, ZoneId zone, boolean waits, Predicate<TableName> seen)
+            throws IOException {
         events.catchUp(site.state());
         Instant start = Report.startOf(days, zone);
         boolean whole = waits || table != null || !start.isBefore(readSince);
         RunIndex.Look look = runs.look();
         Range<String> ids = RunIndex.since(start);
         List<List<Report.Entry>> entries = Parallel.map(
-                List.copyOf(table == null ? look.tables() : Set.of(table)),
+                List.copyOf(table == null ? Sets.filter(look.tables(), seen::test) : Set.of(table)),
                 THREADS,
                 name -> Report.entriesOf(
                         whole ? look.of(name, ids) : look.known(name, ids),
@@ -275,8 +286,17 @@ public final class Tables {
 
     /** In Prometheus's text format. */
     public String metrics() throws IOException {
+        return metrics(null);
+    }
+
+    /** @param team null for those of every table and team */
+    public String metrics(@Nullable Team team) throws IOException {
         return LoadMetrics.of(
-                survey().every(),
+                survey().every().stream()
+                        .filter(table ->
+                                team == null || team.owns(table.summary().table()))
+                        .toList(),
+                TeamUsage.of(site, team, List.of(), new RunQueue(site.repository())),
                 Heartbeat.silence(site.repository(), site.repository().clock().instant())
                         .isEmpty());
     }

@@ -11,7 +11,7 @@ import java.util.List;
 public enum Libraries {
     /** Those that no task calls. */
     UNUSED(
-            "(jetty|websocket|jersey|hk2|netty|vertx|cron-utils|json-schema|itu-|chart\\.js|ace-builds|diff-|curator|zookeeper|jline|nimbus|bcprov|guice|snakeyaml|jakarta|javassist|aopalliance|osgi|http(client|core)5|metrics-core|prometheus|libthrift|libfb303|commons-(cli|math3)|jackson-(jaxrs|module)|"
+            "(jetty|websocket|jersey|hk2|netty|vertx|cron-utils|json-schema|itu-|chart\\.js|ace-builds|(java-)?diff-|curator|zookeeper|jline|nimbus|bcprov|guice|snakeyaml|jakarta|javassist|aopalliance|osgi|http(client|core)5|metrics-core|prometheus|libthrift|libfb303|commons-(cli|math3)|jackson-(jaxrs|module)|"
                     + "iceberg|delta|caffeine|fastload-(cli|compat|console|ingest|pipeline)|hive-(jdbc|service|standalone|shims)).*"),
 
     /** Hadoop itself. Its connectors, such as hadoop-aws, are not among these. */

@@ -53,6 +53,18 @@ public record S3Access(
         }
     }
 
+    /** For settings that no job gets, of a process whose login may have other keys. */
+    public void applyApart(Configuration configuration) {
+        address(configuration);
+        configuration.setBoolean("fs.s3a.impl.disable.cache", true);
+        configuration.unset("fs.s3a.security.credential.provider.path");
+        configuration.unset("hadoop.security.credential.provider.path");
+        if (keys != null) {
+            configuration.set(ACCESS_KEY, keys.access);
+            configuration.set(SECRET_KEY, keys.secret);
+        }
+    }
+
     /** Makes a path in S3 a mistake, unless Hadoop's settings or a connector of the user's own say how to get there. */
     public static void refuseUnlessConfigured(Configuration configuration) {
         boolean configured = isGiven(configuration, "endpoint|endpoint\\.region")

@@ -17,7 +17,10 @@ import org.apache.hadoop.fs.FileSystem;
  *
  * @param setting the job's, which a refusal blames
  */
-public record AllowedFolders(List<String> folders, String setting, Configuration configuration) {
+public record AllowedFolders(Grant grant, String setting, Configuration configuration) {
+    /** @param by the setting of the site file that lists them */
+    public record Grant(List<String> folders, String by) {}
+
     /** "..", or what a glob's braces or escapes could make its first half. */
     private static final Pattern PARENT = Pattern.compile("[/{},\\\\]\\.[.{},\\\\]");
 
@@ -25,7 +28,8 @@ public record AllowedFolders(List<String> folders, String setting, Configuration
     public void requireNamed(String location) {
         try {
             if (PARENT.matcher(location).find()
-                    || folders.stream().noneMatch(folder -> qualified(location).startsWith(qualified(folder)))) {
+                    || grant.folders.stream()
+                            .noneMatch(folder -> qualified(location).startsWith(qualified(folder)))) {
                 throw refusal(location);
             }
         } catch (IllegalArgumentException e) {
@@ -36,7 +40,7 @@ public record AllowedFolders(List<String> folders, String setting, Configuration
     /** Refuses a file that is not under one of the folders once links have been followed. */
     public void requireInside(String file) {
         String real = withoutLinks(file);
-        if (folders.stream().noneMatch(folder -> real.startsWith(withoutLinks(folder)))) {
+        if (grant.folders.stream().noneMatch(folder -> real.startsWith(withoutLinks(folder)))) {
             throw refusal(file);
         }
     }
@@ -63,9 +67,9 @@ public record AllowedFolders(List<String> folders, String setting, Configuration
     private RuleException refusal(String location) {
         return RuleException.at(
                 setting,
-                folders.isEmpty()
-                        ? "jobs in the console may read no files until the site file lists console.folders"
-                        : SourceFiles.show(location) + " is not under a folder that console.folders allows: "
-                                + folders.stream().map(SourceFiles::show).collect(joining(", ")));
+                grant.folders.isEmpty()
+                        ? "jobs in the console may read no files until the site file lists " + grant.by
+                        : SourceFiles.show(location) + " is not under a folder that " + grant.by + " allows: "
+                                + grant.folders.stream().map(SourceFiles::show).collect(joining(", ")));
     }
 }

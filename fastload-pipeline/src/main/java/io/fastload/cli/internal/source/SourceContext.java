@@ -2,7 +2,6 @@ package io.fastload.cli.internal.source;
 
 import io.fastload.mr.source.hive.HiveServer;
 import io.fastload.mr.source.internal.lake.LakeCatalog;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -19,4 +18,4 @@ public record SourceContext(
         Supplier<HiveServer> hive,
         Map<String, Supplier<LakeCatalog>> catalogs,
         String stagingName,
-        @Nullable List<String> allowedFolders) {}
+        AllowedFolders.@Nullable Grant allowedFolders) {}

@@ -14,6 +14,7 @@ public final class Section {
 
     public Section(Setting owner, List<String> known) {
         this.owner = owner;
+        owner.offer(known);
         for (Setting entry : owner.entries()) {
             if (!known.contains(Column.fold(entry.name()))) {
                 throw entry.wrong(Spelling.unknown("setting", entry.name(), known));

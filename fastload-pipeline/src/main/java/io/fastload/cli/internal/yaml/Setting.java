@@ -161,6 +161,10 @@ public final class Setting {
         return List.copyOf(entries.values());
     }
 
+    void offer(List<String> known) {
+        file.offer(path, known);
+    }
+
     public Section section(String... known) {
         return new Section(this, List.of(known));
     }

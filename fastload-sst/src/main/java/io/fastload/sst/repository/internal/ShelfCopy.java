@@ -13,7 +13,7 @@ import java.util.Set;
 /** Makes a backup's jobs, topics, schedules and records equal the source's. Claims and locks belong to running processes, and stay out. */
 final class ShelfCopy {
     private static final List<String> SMALL =
-            List.of("jobs", "topics", "schedules", "queue", "requests", "alerts", "collectors", "hours");
+            List.of("jobs", "topics", "schedules", "queue", "requests", "alerts", "collectors", "hours", "rollouts");
     /** In these, only the latest files of a folder still change. */
     private static final List<String> HISTORIES = List.of("runs", "run-logs", "loads");
 

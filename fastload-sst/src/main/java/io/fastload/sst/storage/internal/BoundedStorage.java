@@ -11,11 +11,13 @@ import io.fastload.sst.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -122,6 +124,11 @@ public final class BoundedStorage implements Storage {
     }
 
     @Override
+    public OutputStream create(String name) throws IOException {
+        return new BoundedOutput(change(() -> storage.create(name)));
+    }
+
+    @Override
     public void delete(String name) throws IOException {
         change(() -> {
             storage.delete(name);
@@ -152,6 +159,11 @@ public final class BoundedStorage implements Storage {
 
     @CanIgnoreReturnValue
     private <T> T await(Callable<T> call) throws IOException {
+        return await(call, patience);
+    }
+
+    @CanIgnoreReturnValue
+    private <T> T await(Callable<T> call, Duration longest) throws IOException {
         Future<T> answer;
         try {
             answer = threads.submit(call);
@@ -159,7 +171,7 @@ public final class BoundedStorage implements Storage {
             throw hang();
         }
         try {
-            return requireNonNull(Uninterruptibles.getUninterruptibly(answer, patience));
+            return requireNonNull(Uninterruptibles.getUninterruptibly(answer, longest));
         } catch (ExecutionException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
             Throwables.throwIfUnchecked(cause);
@@ -180,6 +192,41 @@ public final class BoundedStorage implements Storage {
 
     private HangException hang() {
         return new HangException(storage.locate(""), patience);
+    }
+
+    private final class BoundedOutput extends OutputStream {
+        /** An object store is sent the whole file as it is closed. */
+        private static final int STEPS_OF_AN_UPLOAD = 15;
+
+        private final OutputStream out;
+
+        BoundedOutput(OutputStream out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(int one) throws IOException {
+            write(new byte[] {(byte) one});
+        }
+
+        @Override
+        public void write(byte[] bytes, int start, int length) throws IOException {
+            byte[] own = Arrays.copyOfRange(bytes, start, start + length);
+            change(() -> {
+                out.write(own);
+                return true;
+            });
+        }
+
+        @Override
+        public void close() throws IOException {
+            await(
+                    () -> {
+                        out.close();
+                        return true;
+                    },
+                    patience.multipliedBy(STEPS_OF_AN_UPLOAD));
+        }
     }
 
     private final class BoundedLock implements Lock {

@@ -116,6 +116,14 @@ public final class BuiltinAgent implements RunningAgent {
                     "1 while the node can read the log",
                     () -> follower.reachesRepository() ? 1 : 0);
             metrics.gauge("fastload_clients", "Connected Redis clients", server::clients);
+            metrics.counterOfTeams(
+                    "fastload_team_reads_total",
+                    "Keys and other requests that count against a team's rate",
+                    server::teamReads);
+            metrics.counterOfTeams(
+                    "fastload_team_pauses_total",
+                    "Times that a team's connection was held back for its rate",
+                    server::teamPauses);
         } catch (IOException | RuntimeException e) {
             parts.close();
             throw e;

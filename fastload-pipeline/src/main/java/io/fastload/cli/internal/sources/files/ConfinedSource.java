@@ -15,7 +15,7 @@ final class ConfinedSource implements Source {
     private final FilesSource files;
     private final AllowedFolders folders;
 
-    ConfinedSource(FilesSpec spec, List<String> allowed, Configuration configuration) {
+    ConfinedSource(FilesSpec spec, AllowedFolders.Grant allowed, Configuration configuration) {
         folders = new AllowedFolders(allowed, "source.files", configuration);
         folders.requireNamed(spec.location());
         files = new FilesSource(spec, configuration);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import io.fastload.cli.internal.source.AllowedFolders;
 import io.fastload.cli.internal.source.SourceContext;
 import io.fastload.cli.internal.source.SourceType;
 import io.fastload.cli.internal.source.SourceVariables;
@@ -98,7 +99,7 @@ public final class FilesSourceType implements SourceType<FilesSpec> {
 
     @Override
     public Source open(FilesSpec spec, SourceContext context) {
-        List<String> allowed = context.allowedFolders();
+        AllowedFolders.Grant allowed = context.allowedFolders();
         return allowed == null
                 ? new FilesSource(spec, context.hadoop().get())
                 : new ConfinedSource(spec, allowed, context.hadoop().get());

@@ -67,7 +67,7 @@ public final class LakeSourceType implements SourceType<LakeSpec> {
     @Override
     public LakeSource open(LakeSpec spec, SourceContext context) {
         Configuration hadoop = context.hadoop().get();
-        List<String> allowed = context.allowedFolders();
+        AllowedFolders.Grant allowed = context.allowedFolders();
         if (!LakeSpec.isLocation(spec.table())) {
             return new LakeSource(spec, () -> locate(spec, context), file -> {}, hadoop);
         }

@@ -10,6 +10,7 @@ import io.fastload.sst.storage.internal.Lease;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.NoSuchFileException;
@@ -118,6 +119,11 @@ final class S3Storage implements Storage {
     @Override
     public void replace(String name, byte[] content) throws IOException {
         bucket.get().put(key(name), content);
+    }
+
+    @Override
+    public OutputStream create(String name) throws IOException {
+        return fileSystem.create(path(name), true);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.fastload.cli.console.jobs;
+package io.fastload.cli.console.jobs.internal;
 
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.base.Splitter;
@@ -6,6 +6,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.YamlEdits;
+import io.fastload.cli.console.jobs.DataTime;
+import io.fastload.cli.console.jobs.Draft;
 import io.fastload.cli.internal.checks.StoreChecks;
 import io.fastload.cli.internal.sinks.SinkChecks;
 import io.fastload.cli.notify.Alerts;
@@ -19,34 +21,51 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds all that is wrong with a job that needs no look at its source. Reading stops at a mistake, so each is taken out before the next is sought. */
-final class Mistakes {
+public final class Mistakes {
     private static final int MOST = 10;
     /** What stands in for a setting that a job must have. */
     private static final Map<String, Object> FILLERS =
             Map.of("table", "t", "source", Map.of("query", "SELECT 1"), "key", "-", "value", Map.of("hash", "*"));
 
-    private final Site site;
+    private final @Nullable Site site;
+    private final Function<String, Job> reading;
     private final String yaml;
     private final List<Draft.Problem> found = new ArrayList<>();
     private final Set<List<String>> takenOut = new HashSet<>();
     private String rest;
 
-    private Mistakes(Site site, String yaml) {
+    private Mistakes(@Nullable Site site, String yaml, Function<String, Job> reading) {
+        this.reading = reading;
         this.site = site;
         this.yaml = yaml;
         rest = yaml;
     }
 
     /** @param yaml well formed */
-    static List<Draft.Problem> in(String yaml, Site site) {
-        return new Mistakes(site, yaml).find();
+    public static List<Draft.Problem> in(String yaml, Site site) {
+        return in(yaml, site, Mistakes::ofConsole);
     }
 
+    /** @param site null to leave out what depends on one */
+    public static List<Draft.Problem> in(String yaml, @Nullable Site site, Function<String, Job> reading) {
+        return new Mistakes(site, yaml, reading).find();
+    }
+
+    public static Job check(String yaml, Site site) {
+        return check(ofConsole(yaml), site, true, true);
+    }
+
+    private static Job ofConsole(String yaml) {
+        return JobFile.parse("the job", yaml, DataTime.ANY.variables());
+    }
+
+    /** What stands in for a setting is no mistake of the job's. */
     @CanIgnoreReturnValue
-    static Job check(String yaml, Site site, boolean ownSource) {
-        Job job = JobFile.parse("the job", yaml, DataTime.ANY.variables());
+    private static Job check(Job job, @Nullable Site site, boolean ownSource, boolean ownTable) {
         job.rules().templates().forEach((setting, template) -> {
             try {
                 Template.requireUsableFilters(template);
@@ -54,10 +73,16 @@ final class Mistakes {
                 throw job.file().blame(RuleException.at(setting, e.problem()));
             }
         });
+        if (site == null) {
+            return job;
+        }
+        if (ownTable) {
+            site.requireAllowed(job);
+        }
         Alerts.requireKnown(site, job);
         StoreChecks.requireFit(job, site.settings().store());
         SinkChecks.choices(job, site.settings());
-        if (ownSource) {
+        if (ownSource && !job.file().isOnDisk()) {
             // Making a source reaches neither Hive nor a file.
             site.sourceOf(job, "fastload-check").close();
         }
@@ -67,7 +92,11 @@ final class Mistakes {
     private List<Draft.Problem> find() {
         while (found.size() < MOST) {
             try {
-                check(rest, site, !takenOut.contains(List.of("source")));
+                check(
+                        reading.apply(rest),
+                        site,
+                        !takenOut.contains(List.of("source")),
+                        !takenOut.contains(List.of("table")) && !takenOut.contains(List.of("prefix")));
                 break;
             } catch (FastLoadException e) {
                 Draft.Problem problem = Draft.Problem.of(e);

@@ -1,0 +1,2 @@
+/** What the command tells the intake. */
+package io.fastload.collect.intake.internal;

@@ -1,0 +1,2 @@
+/** Operations that the console alone wires up. */
+package io.fastload.cli.console.api.internal;

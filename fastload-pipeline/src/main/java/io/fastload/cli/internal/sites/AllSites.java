@@ -1,0 +1,142 @@
+package io.fastload.cli.internal.sites;
+
+import io.fastload.cli.internal.operations.TableSwitches;
+import io.fastload.cli.internal.site.OtherSite;
+import io.fastload.cli.site.Site;
+import io.fastload.cli.terminal.Units;
+import io.fastload.sst.Actor;
+import io.fastload.sst.FastLoadException;
+import io.fastload.sst.Parallel;
+import io.fastload.sst.TableName;
+import io.fastload.sst.VersionId;
+import io.fastload.sst.log.Descent;
+import io.fastload.sst.log.SiteState;
+import io.fastload.sst.log.TableState;
+import io.fastload.sst.log.Version;
+import io.fastload.sst.plan.internal.SwitchPlan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at a table, or rolls it back, at home and at every site that the site file names. */
+public record AllSites(Site home) {
+    private static final int THREADS = 8;
+
+    /** @param problem null unless the site cannot be reached */
+    public record Served(
+            String site,
+            TableName table,
+            @Nullable VersionId version,
+            boolean held,
+            @Nullable String problem) {}
+
+    public record Underway(TableName table, VersionId version, String state, String message) {}
+
+    /** @param rollouts those that are under way, and that of each live version */
+    public record Standing(List<Served> sites, List<Underway> rollouts) {}
+
+    /**
+     * @param version the one that the site serves afterwards
+     * @param problem null unless it failed there
+     */
+    public record Rolled(
+            String site,
+            boolean rolledBack,
+            @Nullable VersionId version,
+            @Nullable String problem) {
+        public String sentence() {
+            return problem != null
+                    ? "Not rolled back at " + problem
+                    : rolledBack
+                            ? "At " + site + ", version " + version + " is live."
+                            : "At " + site + ", that version is not served, so nothing was changed.";
+        }
+    }
+
+    public Standing standing(List<TableName> tables) {
+        SiteState here = home.state();
+        List<Served> served = new ArrayList<>(
+                tables.stream().map(table -> servedIn("home", here, table)).toList());
+        Parallel.map(others(), THREADS, other -> {
+                    try {
+                        SiteState state = new OtherSites(home, Actor.name(), warning -> {}).at(other, Site::state);
+                        return tables.stream()
+                                .map(table -> servedIn(other.name(), state, table))
+                                .toList();
+                    } catch (FastLoadException e) {
+                        return tables.stream()
+                                .map(table -> new Served(other.name(), table, null, false, e.problem()))
+                                .toList();
+                    }
+                })
+                .forEach(served::addAll);
+        RolloutRecords records = new RolloutRecords(home.repository());
+        return new Standing(
+                served.stream().sorted(Comparator.comparing(Served::table)).toList(),
+                tables.stream()
+                        .flatMap(table -> Stream.concat(
+                                records.underWay(table).stream(),
+                                here
+                                        .table(table)
+                                        .flatMap(TableState::live)
+                                        .flatMap(live -> records.find(table, live))
+                                        .stream()))
+                        .distinct()
+                        .map(rollout -> new Underway(
+                                rollout.table(), rollout.version(), Units.word(rollout.state()), rollout.sentence()))
+                        .toList());
+    }
+
+    /**
+     * Rolls back each other site that serves a version, or after a full rollback, any on the same full load. A site
+     * that is away keeps no other from it, and a second call goes back no further.
+     */
+    public List<Rolled> rollBack(
+            TableState here, VersionId from, SwitchPlan.Step step, String actor, Consumer<String> warnings) {
+        VersionId fullLoad =
+                here.version(from).map(Version::descent).map(Descent::fullLoad).orElse(from);
+        return Parallel.map(others(), THREADS, other -> {
+            try {
+                return new OtherSites(home, actor, warnings).at(other, site -> {
+                    Optional<TableState> table = site.state().table(here.name());
+                    Optional<VersionId> live = table.flatMap(TableState::live);
+                    if (live.filter(id -> id.equals(from)
+                                    || (step == SwitchPlan.Step.FULL_LOAD
+                                            && fullLoad.equals(table.orElseThrow()
+                                                    .descentOf(id)
+                                                    .fullLoad())))
+                            .isEmpty()) {
+                        return new Rolled(other.name(), false, live.orElse(null), null);
+                    }
+                    return new Rolled(
+                            other.name(),
+                            true,
+                            new TableSwitches(site, warnings)
+                                    .rollBack(List.of(table.orElseThrow()), Optional.empty(), step)
+                                    .get(0)
+                                    .version(),
+                            null);
+                });
+            } catch (FastLoadException e) {
+                return new Rolled(other.name(), false, null, e.problem());
+            }
+        });
+    }
+
+    private List<OtherSite> others() {
+        return List.copyOf(home.settings().platform().sites().values());
+    }
+
+    private static Served servedIn(String site, SiteState state, TableName table) {
+        return new Served(
+                site,
+                table,
+                state.table(table).flatMap(TableState::live).orElse(null),
+                state.table(table).map(TableState::hold).isPresent(),
+                null);
+    }
+}
