@@ -310,6 +310,7 @@ components:
         by: {type: string}
         at: {type: string, format: date-time}
         scheduled_since: {type: string, format: date-time}
+        team: {type: [string, "null"], description: The team whose token saved it}
     Revisions:
       type: object
       required: [revisions]

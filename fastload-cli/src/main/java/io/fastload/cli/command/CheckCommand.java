@@ -2,6 +2,7 @@ package io.fastload.cli.command;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.SiteFile;
@@ -11,7 +12,9 @@ import io.fastload.cli.console.jobs.Draft;
 import io.fastload.cli.console.jobs.internal.Mistakes;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Units;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.rules.RuleException;
+import io.fastload.rules.Spelling;
 import io.fastload.rules.template.Variables;
 import io.fastload.rules.type.Column;
 import io.fastload.rules.type.Schema;
@@ -21,6 +24,7 @@ import io.fastload.sst.Fault;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +50,7 @@ final class CheckCommand implements Command {
                                 "columns",
                                 "COLUMNS",
                                 "The source's columns, as in \"id bigint, name string\". The source is then not asked"),
-                        Command.flag("offline", "Do not ask any source for its columns")));
+                        Command.valued("team", "NAME", "Also hold the jobs to what the site file gives this team"), Command.flag("offline", "Do not ask any source for its columns")));
     }
 
     @Override
@@ -83,7 +87,7 @@ final class CheckCommand implements Command {
 
     private static Checked check(Path file, Variables variables, Optional<Schema> columns, Invocation call) {
         // Without a site file, nothing is known of sinks, webhooks or other sites.
-        Site site = call.siteFile().isPresent() ? call.site() : null;
+        Site site = call.siteFile().isPresent() || call.has("team") ? siteOf(call) : null;
         try {
             String yaml = YamlFile.textOf(file);
             List<String> settings =
@@ -102,19 +106,24 @@ final class CheckCommand implements Command {
         }
     }
 
-    /** Returns why it could not, or null. A source that is away or not ready is no mistake of the job's. */
+    private static Site siteOf(Invocation call) {
+Map<String, Team> teams = Maps.uniqueIndex(call.site().settings().platform().teams().get(), Team::name);
+return call.site().confinedTo(call.value("team").map(name -> Optional.ofNullable(teams.get(name)).orElseThrow(() -> new FastLoadException(Fault.USAGE, Spelling.unknown("team", name, teams.keySet())))).orElse(null));
+}
+
+/** Returns why it could not, or null. A source that is away or not ready is no mistake of the job's. */
     private static @Nullable String againstColumns(Job job, Optional<Schema> given, Invocation call) {
         if (given.isEmpty() && call.has("offline")) {
             return "--offline is given";
         }
         try {
-            job.requireFit(given.orElseGet(() -> call.site().schemaOf(job)));
+            job.requireFit(given.orElseGet(() -> siteOf(call).schemaOf(job)));
             return null;
         } catch (FastLoadException e) {
             if (e.code() == ErrorCode.WRONG_USAGE) {
                 throw e;
             }
-            return e.problem().lines().findFirst().orElse("");
+            return e.problem().lines().findFirst().orElse("").replaceFirst("\\. [^.]*:$", "");
         }
     }
 }

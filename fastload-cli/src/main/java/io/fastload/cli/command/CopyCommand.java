@@ -6,6 +6,7 @@ import com.google.common.io.MoreFiles;
 import io.fastload.cli.config.Quantities;
 import io.fastload.cli.internal.operations.VersionNames;
 import io.fastload.cli.internal.site.OtherSite;
+import io.fastload.cli.internal.sites.AllSites;
 import io.fastload.cli.internal.sites.OtherSites;
 import io.fastload.cli.internal.sites.VersionCopy;
 import io.fastload.cli.terminal.Units;
@@ -50,6 +51,7 @@ final class CopyCommand implements Command {
                 .map(name -> VersionNames.named(table, name).id())
                 .orElseGet(() -> VersionNames.live(table));
         call.openLog();
+if (call.has("switch")) { new AllSites(call.site()).requireNotRolledBack(table, version, call.terminal()::say); }
         VersionCopy.Result result = sites.with(other, site -> {
             VersionCopy copy = new VersionCopy(call.site().repository(), site, table.name(), version);
             return (call.has("verify") ? copy.trustingNothing() : copy)

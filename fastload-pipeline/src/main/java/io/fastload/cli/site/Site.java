@@ -312,11 +312,12 @@ public final class Site {
         return Sources.lakeAt(name, context).map(spec -> JobDraft.forLake(spec, Sources.outline(spec, context)));
     }
 
-    private SourceContext contextOf(Job job, String stagingName) {
+    /** As far as its name tells. A folder is checked when it is read. */
+public void requireAllowedSource(Job job) { if (team != null) { job.applying(() -> { TeamChecks.requireSource(job, team); return job; }); } }
+
+private SourceContext contextOf(Job job, String stagingName) {
         List<String> folders = team == null ? settings.console().folders() : team.folders();
-        if (team != null) {
-            TeamChecks.requireSource(job, team);
-        }
+        requireAllowedSource(job);
         RuleSpec.Message message = job.rules().options().message();
         if (message != null
                 && !job.file().isOnDisk()

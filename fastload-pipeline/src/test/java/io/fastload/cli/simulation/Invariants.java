@@ -35,7 +35,11 @@ final class Invariants {
     private final Set<String> rolledBack = new HashSet<>();
     private final Map<VersionId, List<String>> filesOf = new HashMap<>();
     final History history = new History();
-    private SiteState state;
+    Watcher watcher = (by, before, after) -> {};
+private SiteState state;
+
+/** Checks what must hold between sites. */
+interface Watcher { void afterCommit(Life by, SiteState before, SiteState after); }
 
     Invariants(World world) {
         this.world = world;
@@ -67,7 +71,7 @@ final class Invariants {
                     "LINKS LEAD TO WHOLE, COMMITTED COPIES",
                     machine.copies.containsKey(new Machine.Id(table, version)) && everLive.contains(version.name())));
             if (machine.node != null && machine.mayAnswerAnew()) {
-                for (TableName table : World.TABLES) {
+                for (TableName table : state.live().keySet()) {
                     Set<String> answers = answers(machine, table);
                     require("NO FALSE MISS", !answers.contains("null"));
                     require("ONE VERSION A REPLY", answers.size() <= 1);
@@ -81,7 +85,8 @@ final class Invariants {
         SiteState before = state;
         state = log.read();
         require("A LOST LEASE PUBLISHES NOTHING", !by.fenced);
-        history.afterCommit(by, before, state);
+        if (world.loadsItsTables) { history.afterCommit(by, before, state); }
+watcher.afterCommit(by, before, state);
         Map<TableName, VersionId> switched = Maps.filterEntries(
                 state.live(), live -> !live.getValue().equals(before.live().get(live.getKey())));
         boolean rerouted = before.routing() != null && !before.routing().hasSameNodes(state.routing());
@@ -159,12 +164,11 @@ final class Invariants {
     private void requireLegal(Life.Role role, TableState before, Version version) {
         String data = before.name() + " " + version.traits().content();
         if (everLive.add(version.id().name())
-                && version.traits().merge()
-                && before.require(version.id()).stage().isNew()) {
+                && version.traits().merge() && !version.isCopy() && before.require(version.id()).stage().isNew()) {
             require("A MERGE FOLLOWS ITS BASE", before.isLive(version.traits().base()));
         }
         switch (role) {
-            case LOAD -> {
+            case LOAD, COPY -> {
                 require("A HOLD HOLDS", before.hold() == null);
                 require("A LOAD NEVER UNDOES A ROLLBACK", !rolledBack.contains(data));
             }

@@ -147,16 +147,7 @@ final class People {
                     life.entriesAtStart = seen.entries();
                     new Switches(rollout).switchTo(chosen, world.random.nextBoolean());
                 });
-            case 4 ->
-                run(
-                        Life.Role.OTHER,
-                        List.of(),
-                        (life, rollout, repository) -> new Upkeep(rollout)
-                                .hold(
-                                        one,
-                                        world.random.nextInt(3) == 0
-                                                ? null
-                                                : new TableState.Hold("ops", Instant.EPOCH, "")));
+            case 4 -> hold(one, world.random.nextInt(3) > 0);
             case 5 ->
                 run(
                         Life.Role.DISCARD,
@@ -174,7 +165,9 @@ final class People {
         }
     }
 
-    void collect(TableName table) {
+    void hold(TableName table, boolean holds) { run(Life.Role.OTHER, List.of(), (life, rollout, repository) -> new Upkeep(rollout).hold(table, holds ? new TableState.Hold("ops", Instant.EPOCH, "") : null)); }
+
+void collect(TableName table) {
         run(Life.Role.OTHER, List.of(), (life, rollout, repository) -> new Upkeep(rollout).collect(table));
     }
 
@@ -186,11 +179,10 @@ final class People {
         boolean doomed = world.scheduler.isRunning() && world.random.nextInt(4) == 0;
         Life life = new Life(world, role, tables, doomed ? world.random.nextInt(120) : -1);
         world.commands.add(life);
-        Repository repository = new Repository(new MemoryStorage(world.files, life), world::tick);
-        Reach reach = new Reach(node -> world.machines.get(node.id()).reachedFrom(life), Runnable::run);
-        repository.log().witnesses().ofSite(() -> new Nodes(World.ROUTINGS.get(1), reach).positions());
+        Repository repository = world.repositoryOf(life);
+Rollout rollout = world.rolloutOf(life, repository);
         try {
-            action.run(life, new Rollout(repository, reach, life.warnings::add), repository);
+            action.run(life, rollout, repository);
 
         } catch (FastLoadException | IOException e) {
             assertThat(world.scheduler.isRunning())

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 
 /** Loads, operators and failures race on one site. To repeat one schedule: {@code -Dfirst=SEED -Dschedules=1}. */
 class SimulationTest {
-    private static final int FIRST = Integer.getInteger("first", 1);
-    private static final int SCHEDULES = Integer.getInteger("schedules", System.getenv("CI") == null ? 100 : 1000);
+    static final int FIRST = Integer.getInteger("first", 1);
+    static final int SCHEDULES = Integer.getInteger("schedules", System.getenv("CI") == null ? 100 : 1000);
 
     @Test
     void theInvariantsHoldInEverySchedule() {
@@ -82,7 +82,7 @@ class SimulationTest {
         world.invariants.afterHealing();
     }
 
-    private static void crash(World world) {
+    static void crash(World world) {
         Machine machine = world.any(List.copyOf(world.machines.values()));
         world.pause(300);
         machine.kill();
@@ -94,7 +94,7 @@ class SimulationTest {
         machine.start();
     }
 
-    private static void repeat(World world, int times, Runnable action) {
+    static void repeat(World world, int times, Runnable action) {
         for (int i = 0; i < times; i++) {
             world.pause(100);
             action.run();

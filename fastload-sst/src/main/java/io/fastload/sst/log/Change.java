@@ -144,7 +144,7 @@ public sealed interface Change
     record Shun(TableName table, VersionId version) implements Change {
         @Override
         public SiteState applyTo(SiteState state) {
-            return state.update(table, known -> known.mark(version, Version.Stage.ROLLED_BACK, ""));
+            return state.update(table, known -> known.shun(version));
         }
     }
 

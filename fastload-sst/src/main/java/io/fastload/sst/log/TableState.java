@@ -229,7 +229,13 @@ public record TableState(
         return isLive(id) ? this : change(id, version -> version.at(stage, reason));
     }
 
-    TableState switchTo(VersionId id) {
+    /** A copy may have been served before its own site rolled it back. It then leaves the way back. */
+TableState shun(VersionId id) {
+TableState marked = mark(id, Version.Stage.ROLLED_BACK, "");
+return isLive(id) || !require(id).isCopy() ? marked : with(marked.versions, served.stream().filter(other -> !other.equals(id)).toList(), bad);
+}
+
+TableState switchTo(VersionId id) {
         Set<String> accepted =
                 ImmutableSet.of(require(id).traits().content(), descentOf(id).content());
         return with(

@@ -144,26 +144,13 @@ record Latency(Path launcher, Path folder, int rounds, FeatureTable table) {
         return sizes;
     }
 
-    /** A read that had to wait for the one before it is timed from when it was due. */
+    
     private P99 p99(OneNode site, Jedis client, BooleanSupplier goOn) throws IOException {
         SplittableRandom random = new SplittableRandom();
-        LongStream.Builder nanos = LongStream.builder();
+        
         SortedMap<Double, Long> before = histogram(site);
-        for (long due = System.nanoTime(); goOn.getAsBoolean(); due += 1_000_000_000 / READS_A_SECOND) {
-            int row = random.nextInt(table.rows());
-            String key = Workload.PREFIX + Workload.id(row);
-            long start = due;
-            if (System.nanoTime() < due) {
-                LockSupport.parkNanos(due - System.nanoTime());
-                start = System.nanoTime();
-            }
-            String value = client.get(key);
-            nanos.add(System.nanoTime() - start);
-            checkState(
-                    table.json(row).equals(value) || table.nextNight().json(row).equals(value), "%s is wrong", key);
-        }
-        long[] sorted = nanos.build().sorted().toArray();
-        return new P99(sorted[sorted.length * 99 / 100] / 1e6, p99Between(before, histogram(site)));
+        double atTheClient = PacedReads.p99(READS_A_SECOND, goOn, () -> random.nextInt(table.rows()), row -> client.get(Workload.PREFIX + Workload.id(row)), (row, value) -> table.json(row).equals(value) || table.nextNight().json(row).equals(value));
+return new P99(atTheClient, p99Between(before, histogram(site)));
     }
 
     /** The number of the node's look-ups that took up to so many seconds. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisException;
 
 /** A Redis-protocol server that the benchmark has started on loopback. */
 record Server(Process process, int port) implements AutoCloseable {
@@ -57,7 +58,8 @@ record Server(Process process, int port) implements AutoCloseable {
             try (Jedis client = server.client()) {
                 client.ping();
                 return server;
-            } catch (redis.clients.jedis.exceptions.JedisException e) {
+            } catch (JedisException e) {
+if (String.valueOf(e.getMessage()).startsWith("NOAUTH")) { return server; }
                 checkState(
                         !server.process.waitFor(100, TimeUnit.MILLISECONDS),
                         "%s ended: %s",

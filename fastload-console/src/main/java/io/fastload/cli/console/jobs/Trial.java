@@ -91,7 +91,8 @@ public record Trial(Site site, String yaml, DataTime given) {
         String usable = withUsableSchedule();
         DataTime time = timeOf(usable);
         Job job = JobFile.parse("the job", usable, time.variables());
-        StoreChecks.requireFit(job, site.settings().store());
+        site.requireAllowed(job);
+StoreChecks.requireFit(job, site.settings().store());
         try (Source source = site.sourceOf(job, "fastload-preview-" + UUID.randomUUID())) {
             Preview preview =
                     job.applying(() -> Preview.of(source, job.rules(), job.keyPattern(), ROWS, site.hadoop()));

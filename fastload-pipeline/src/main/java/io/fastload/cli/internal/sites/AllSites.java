@@ -6,6 +6,7 @@ import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Units;
 import io.fastload.sst.Actor;
 import io.fastload.sst.FastLoadException;
+import io.fastload.sst.Fault;
 import io.fastload.sst.Parallel;
 import io.fastload.sst.TableName;
 import io.fastload.sst.VersionId;
@@ -63,7 +64,7 @@ public record AllSites(Site home) {
                 tables.stream().map(table -> servedIn("home", here, table)).toList());
         Parallel.map(others(), THREADS, other -> {
                     try {
-                        SiteState state = new OtherSites(home, Actor.name(), warning -> {}).at(other, Site::state);
+                        SiteState state = new OtherSites(home, Actor.name(), warning -> {}).at(other, AllSites::stateOf);
                         return tables.stream()
                                 .map(table -> servedIn(other.name(), state, table))
                                 .toList();
@@ -102,7 +103,7 @@ public record AllSites(Site home) {
         return Parallel.map(others(), THREADS, other -> {
             try {
                 return new OtherSites(home, actor, warnings).at(other, site -> {
-                    Optional<TableState> table = site.state().table(here.name());
+                    Optional<TableState> table = stateOf(site).table(here.name());
                     Optional<VersionId> live = table.flatMap(TableState::live);
                     if (live.filter(id -> id.equals(from)
                                     || (step == SwitchPlan.Step.FULL_LOAD
@@ -112,11 +113,7 @@ public record AllSites(Site home) {
                             .isEmpty()) {
                         return new Rolled(other.name(), false, live.orElse(null), null);
                     }
-                    return new Rolled(
-                            other.name(),
-                            true,
-                            new TableSwitches(site, warnings)
-                                    .rollBack(List.of(table.orElseThrow()), Optional.empty(), step)
+                    return new Rolled(other.name(), true, new TableSwitches(site, warnings).rollBack(List.of(VersionCopy.carryMarks(here, site.repository())), Optional.empty(), step)
                                     .get(0)
                                     .version(),
                             null);
@@ -127,7 +124,21 @@ public record AllSites(Site home) {
         });
     }
 
-    private List<OtherSite> others() {
+    /** Refuses a version whose data any of the other sites has rolled back. One that is away cannot say, and gets a warning. */
+public void requireNotRolledBack(TableState here, VersionId version, Consumer<String> warnings) {
+Lineage lineage = Lineage.of(here, here.require(version), new RolloutRecords(home.repository()).ended(here.name()));
+for (OtherSite other : others()) {
+Optional<VersionId> bad = Optional.empty();
+try { bad = new OtherSites(home, Actor.name(), warnings).at(other, AllSites::stateOf).table(here.name()).flatMap(lineage::rolledBackIn); }
+catch (FastLoadException e) { warnings.accept("Cannot tell whether the version was rolled back at " + e.problem()); }
+if (bad.isPresent()) { throw new FastLoadException(Fault.DATA, "nothing was switched, since version " + bad.get() + " was rolled back at " + other.name() + ". To serve it all the same, copy it without --switch, and run switch at that site"); }
+}
+}
+
+/** A repository that is not mounted looks like an empty one. */
+private static SiteState stateOf(Site site) { site.requireRepository(); return site.state(); }
+
+private List<OtherSite> others() {
         return List.copyOf(home.settings().platform().sites().values());
     }
 
