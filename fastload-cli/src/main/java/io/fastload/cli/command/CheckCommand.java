@@ -50,7 +50,8 @@ final class CheckCommand implements Command {
                                 "columns",
                                 "COLUMNS",
                                 "The source's columns, as in \"id bigint, name string\". The source is then not asked"),
-                        Command.valued("team", "NAME", "Also hold the jobs to what the site file gives this team"), Command.flag("offline", "Do not ask any source for its columns")));
+                        Command.valued("team", "NAME", "Also hold the jobs to what the site file gives this team"),
+                        Command.flag("offline", "Do not ask any source for its columns")));
     }
 
     @Override
@@ -107,11 +108,17 @@ final class CheckCommand implements Command {
     }
 
     private static Site siteOf(Invocation call) {
-Map<String, Team> teams = Maps.uniqueIndex(call.site().settings().platform().teams().get(), Team::name);
-return call.site().confinedTo(call.value("team").map(name -> Optional.ofNullable(teams.get(name)).orElseThrow(() -> new FastLoadException(Fault.USAGE, Spelling.unknown("team", name, teams.keySet())))).orElse(null));
-}
+        Map<String, Team> teams =
+                Maps.uniqueIndex(call.site().settings().platform().teams().get(), Team::name);
+        return call.site()
+                .confinedTo(call.value("team")
+                        .map(name -> Optional.ofNullable(teams.get(name))
+                                .orElseThrow(() -> new FastLoadException(
+                                        Fault.USAGE, Spelling.unknown("team", name, teams.keySet()))))
+                        .orElse(null));
+    }
 
-/** Returns why it could not, or null. A source that is away or not ready is no mistake of the job's. */
+    /** Returns why it could not, or null. A source that is away or not ready is no mistake of the job's. */
     private static @Nullable String againstColumns(Job job, Optional<Schema> given, Invocation call) {
         if (given.isEmpty() && call.has("offline")) {
             return "--offline is given";

@@ -51,7 +51,9 @@ final class CopyCommand implements Command {
                 .map(name -> VersionNames.named(table, name).id())
                 .orElseGet(() -> VersionNames.live(table));
         call.openLog();
-if (call.has("switch")) { new AllSites(call.site()).requireNotRolledBack(table, version, call.terminal()::say); }
+        if (call.has("switch")) {
+            new AllSites(call.site()).requireNotRolledBack(table, version, call.terminal()::say);
+        }
         VersionCopy.Result result = sites.with(other, site -> {
             VersionCopy copy = new VersionCopy(call.site().repository(), site, table.name(), version);
             return (call.has("verify") ? copy.trustingNothing() : copy)

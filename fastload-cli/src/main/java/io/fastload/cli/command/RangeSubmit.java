@@ -52,8 +52,13 @@ record RangeSubmit(Invocation call) {
             JobArguments arguments = JobArguments.at(
                     call, time.toLocalDate(), job.hourly() ? Optional.of(time.getHour()) : Optional.empty(), reading);
             SubmitCommand.load(call, call.site(), arguments, null, (summary, sinks) -> {
-                if (summary.outcome().state() == Outcome.State.ROLLED_BACK) { throw new FastLoadException(Fault.DATA, "the rows of " + Units.dataTime(time) + " were rolled back, and going on would leave a gap. Mend them, start the range after them, or give --allow-rolled-back"); }
-range.note(call.site(), key, time, summary.outcome().manifest().version());
+                if (summary.outcome().state() == Outcome.State.ROLLED_BACK) {
+                    throw new FastLoadException(
+                            Fault.DATA,
+                            "the rows of " + Units.dataTime(time)
+                                    + " were rolled back, and going on would leave a gap. Mend them, start the range after them, or give --allow-rolled-back");
+                }
+                range.note(call.site(), key, time, summary.outcome().manifest().version());
                 runs.add(((ObjectNode) Json.tree(SyncCommand.withResults(summary.json(), sinks)))
                         .put("data_time", time.toString()));
                 last.clear();

@@ -32,6 +32,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** So many requests in a row must then be quick before the event loop answers one again. */
     private static final int PROBATION = 8;
 
+    private static final long LONGEST_KEPT_NANOS = 50_000_000;
     private static final int CHARGED_EVERY = 1 << 20;
     /** What any connection may hold without its being counted. */
     private static final int SMALL = 16 << 10;
@@ -51,6 +52,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** How long it must wait after this turn, since its team is over its rate. */
     private long pauseNanos;
+    /** How long its replies have waited for the rest of their pipeline. */
+    private long keptNanos;
     /** While it is set, the client's reply and turn are a worker's. */
     private boolean aside;
     /** The length of the reply that a worker is writing, when it last said. */
@@ -162,7 +165,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (inputEnded && !more) {
             client.leave();
         }
-        send();
+        if (!keepsReplies()) {
+            send();
+        }
         if (input.isReadable()) {
             input.discardSomeReadBytes();
         } else {
@@ -186,6 +191,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
                             pause,
                             TimeUnit.NANOSECONDS);
         }
+    }
+
+    /** A slowed pipeline is answered a few requests at a time, and a write for each few would cost other teams more than the reads do. */
+    private boolean keepsReplies() {
+        boolean keeps = pauseNanos > 0
+                && input.isReadable()
+                && !client.isLeaving()
+                && client.reply().length() <= SMALL
+                && keptNanos + pauseNanos < LONGEST_KEPT_NANOS;
+        keptNanos = keeps ? keptNanos + pauseNanos : 0;
+        return keeps;
     }
 
     /** Returns whether requests may be left. */

@@ -32,49 +32,73 @@ import redis.clients.jedis.HostAndPort;
 
 /** A collector that asks its senders for a token and TLS. */
 class SendersIT {
-@RegisterExtension final User user = new User();
+    @RegisterExtension
+    final User user = new User();
 
-@Test void onlyASenderWithTheTokenIsHeardAndACertificateIsRenewed() throws Exception {
-certify();
-user.write("senders.token", "s3nder\n");
-user.useSite("collect: {senders: {token_file: senders.token, tls: {certificate: c.pem, key: c.key}}}\n");
-Running collector = user.start("collect", "--port", "0", "--json");
-collector.untilOutputHas("}\n");
-JsonNode at = Result.parse(Files.readString(collector.out()));
-int port = HostAndPort.from(at.path("tcp").asText()).getPort();
-assertThat(at.has("udp")).isFalse();
-assertThat(send(port, "s3nder")).isEqualTo(1);
-assertThatIOException().isThrownBy(() -> send(port, "guess"));
-assertThat(List.of(post("https://" + at.path("https").asText(), "s3nder"), post("https://" + at.path("https").asText(), "guess"))).containsExactly(200, 401);
-assertThat(post("http://" + at.path("http").asText(), "s3nder")).isBetween(400, 499);
+    @Test
+    void onlyASenderWithTheTokenIsHeardAndACertificateIsRenewed() throws Exception {
+        certify();
+        user.write("senders.token", "s3nder\n");
+        user.useSite("collect: {senders: {token_file: senders.token, tls: {certificate: c.pem, key: c.key}}}\n");
+        Running collector = user.start("collect", "--port", "0", "--json");
+        collector.untilOutputHas("}\n");
+        JsonNode at = Result.parse(Files.readString(collector.out()));
+        int port = HostAndPort.from(at.path("tcp").asText()).getPort();
+        assertThat(at.has("udp")).isFalse();
+        assertThat(send(port, "s3nder")).isEqualTo(1);
+        assertThatIOException().isThrownBy(() -> send(port, "guess"));
+        assertThat(List.of(
+                        post("https://" + at.path("https").asText(), "s3nder"),
+                        post("https://" + at.path("https").asText(), "guess")))
+                .containsExactly(200, 401);
+        assertThat(post("http://" + at.path("http").asText(), "s3nder")).isBetween(400, 499);
 
-certify();
-await().atMost(Running.PATIENCE).ignoreExceptions().until(() -> send(port, "s3nder") == 1);
-}
+        certify();
+        await().atMost(Running.PATIENCE).ignoreExceptions().until(() -> send(port, "s3nder") == 1);
+    }
 
-private void certify() { user.shell("openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=c -addext subjectAltName=IP:127.0.0.1 -keyout c.key -out c.pem").succeeds(); }
+    private void certify() {
+        user.shell(
+                        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=c -addext subjectAltName=IP:127.0.0.1 -keyout c.key -out c.pem")
+                .succeeds();
+    }
 
-/** Returns how many packets are acknowledged. */
-private long send(int port, String token) throws Exception {
-try (Socket socket = trusting().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
-socket.getOutputStream().write(Bytes.concat(Ints.toByteArray(token.length()), token.getBytes(UTF_8), Collecting.login(1, 1)));
-return new DataInputStream(socket.getInputStream()).readLong();
-}
-}
+    /** Returns how many packets are acknowledged. */
+    private long send(int port, String token) throws Exception {
+        try (Socket socket = trusting().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
+            socket.getOutputStream()
+                    .write(Bytes.concat(
+                            Ints.toByteArray(token.length()), token.getBytes(UTF_8), Collecting.login(1, 1)));
+            return new DataInputStream(socket.getInputStream()).readLong();
+        }
+    }
 
-private int post(String url, String token) throws Exception {
-return HttpClient.newBuilder().sslContext(trusting()).build().send(HttpRequest.newBuilder(URI.create(url + "/packets")).header("Authorization", "Bearer " + token).POST(HttpRequest.BodyPublishers.ofByteArray(Collecting.login(1, 1))).build(), HttpResponse.BodyHandlers.discarding()).statusCode();
-}
+    private int post(String url, String token) throws Exception {
+        return HttpClient.newBuilder()
+                .sslContext(trusting())
+                .build()
+                .send(
+                        HttpRequest.newBuilder(URI.create(url + "/packets"))
+                                .header("Authorization", "Bearer " + token)
+                                .POST(HttpRequest.BodyPublishers.ofByteArray(Collecting.login(1, 1)))
+                                .build(),
+                        HttpResponse.BodyHandlers.discarding())
+                .statusCode();
+    }
 
-/** Only the certificate that is in the file now. */
-private SSLContext trusting() throws Exception {
-KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-store.load(null, null);
-store.setCertificateEntry("c", CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(Files.readAllBytes(user.folder().resolve("c.pem")))));
-TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-trust.init(store);
-SSLContext context = SSLContext.getInstance("TLS");
-context.init(null, trust.getTrustManagers(), null);
-return context;
-}
+    /** Only the certificate that is in the file now. */
+    private SSLContext trusting() throws Exception {
+        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        store.setCertificateEntry(
+                "c",
+                CertificateFactory.getInstance("X.509")
+                        .generateCertificate(new ByteArrayInputStream(
+                                Files.readAllBytes(user.folder().resolve("c.pem")))));
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(store);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        return context;
+    }
 }

@@ -51,9 +51,12 @@ public final class Api {
                 Result.parse(Files.readString(process.out())).path("url").asText());
         description = Result.parse(send("GET", "/api/openapi.json", null, "Authorization", "Bearer " + TOKEN)
                 .body());
-        uncalled.addAll(operations()); }
+        uncalled.addAll(operations());
+    }
 
-Set<String> operations() { return Set.copyOf(description.path("paths").findValuesAsText("operationId")); }
+    Set<String> operations() {
+        return Set.copyOf(description.path("paths").findValuesAsText("operationId"));
+    }
 
     /** The operations that have yet to succeed. */
     Set<String> uncalled() {

@@ -161,8 +161,9 @@ class ApiIT {
     }
 
     private void changeVersions(Api api, String one, String two) {
-        assertThat(api.get("/tables/t/sites").path("sites").findValuesAsText("site")).containsExactly("home");
-JsonNode diff = api.get("/tables/t/diff?from=" + one + "&to=" + two);
+        assertThat(api.get("/tables/t/sites").path("sites").findValuesAsText("site"))
+                .containsExactly("home");
+        JsonNode diff = api.get("/tables/t/diff?from=" + one + "&to=" + two);
         assertThat(List.of("added", "removed", "changed"))
                 .map(kind -> diff.path(kind).asInt())
                 .containsExactly(1, 1, 1);

@@ -1,7 +1,6 @@
 package io.fastload.it.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fastload.it.console.Api;
 import io.fastload.it.harness.Running;
 import io.fastload.it.harness.User;
 import java.io.IOException;
@@ -10,28 +9,41 @@ import redis.clients.jedis.Jedis;
 
 /** A site of two teams, with a node and a console. Only what is the team pricing's has "price" in it. */
 final class TeamSite {
-static final String ADS = "Bearer ads-token";
-static final String VALUE = "priceless";
+    static final String ADS = "Bearer ads-token";
+    static final String VALUE = "priceless";
 
-final int port = User.freePort();
-final Running agent;
-final Api api;
-private final User user;
-private final int adminPort = User.freePort();
+    final int port = User.freePort();
+    final Running agent;
+    final Api api;
+    private final User user;
+    private final int adminPort = User.freePort();
 
-TeamSite(User user) throws IOException {
-this.user = user;
-Map.of("token", Api.TOKEN, "password", "site-password", "ads.token", "ads-token", "ads.redis", "ads-password", "pricing.token", "pricing-token", "pricing.redis", "pricing-password").forEach(user::write);
-user.write("data/price/rows.csv", "id,v\n1," + VALUE + "\n");
-user.write("data/ads/rows.csv", "id,v\n1,banner\n");
-giveAds("{runs: 1}");
-agent = user.start("agent");
-api = new Api(user);
-agent.untilOutputHas("listening");
-}
+    TeamSite(User user) throws IOException {
+        this.user = user;
+        Map.of(
+                        "token",
+                        Api.TOKEN,
+                        "password",
+                        "site-password",
+                        "ads.token",
+                        "ads-token",
+                        "ads.redis",
+                        "ads-password",
+                        "pricing.token",
+                        "pricing-token",
+                        "pricing.redis",
+                        "pricing-password")
+                .forEach(user::write);
+        user.write("data/price/rows.csv", "id,v\n1," + VALUE + "\n");
+        user.write("data/ads/rows.csv", "id,v\n1,banner\n");
+        giveAds("{runs: 1}");
+        agent = user.start("agent");
+        api = new Api(user);
+        agent.untilOutputHas("listening");
+    }
 
-void giveAds(String quota) {
-user.useSite("""
+    void giveAds(String quota) {
+        user.useSite("""
     token_file: token
     redis: {password_file: password}
     console: {folders: [data]}
@@ -41,17 +53,22 @@ user.useSite("""
       pricing: {tables: [price_*], token_file: pricing.token, redis_password_file: pricing.redis, sources: [data/price, dw.price_*], sinks: [cache]}
       ads: {tables: [ad_*], token_file: ads.token, redis_password_file: ads.redis, sources: [data/ads, ads.*], quota: %s}
     """.formatted(port, adminPort, quota));
-}
+    }
 
-String job(String table, String folder) {
-return "table: %s\nsource: {files: \"%s\"}\nkey: \"${id}\"\nvalue: {text: \"${v}\"}\n".formatted(table, user.folder().resolve("data/" + folder + "/rows.csv"));
-}
+    String job(String table, String folder) {
+        return "table: %s\nsource: {files: \"%s\"}\nkey: \"${id}\"\nvalue: {text: \"${v}\"}\n"
+                .formatted(table, user.folder().resolve("data/" + folder + "/rows.csv"));
+    }
 
-/** Saves and runs a job with a team's token, and returns the run. */
-JsonNode load(String table, String folder, String authorization) {
-api.call(200, "PUT", "/jobs/" + table, Map.of("yaml", job(table, folder)), "Authorization", authorization);
-return api.end(api.start(Map.of("job", table), "Authorization", authorization), "succeeded");
-}
+    /** Saves and runs a job with a team's token, and returns the run. */
+    JsonNode load(String table, String folder, String authorization) {
+        api.call(200, "PUT", "/jobs/" + table, Map.of("yaml", job(table, folder)), "Authorization", authorization);
+        return api.end(api.start(Map.of("job", table), "Authorization", authorization), "succeeded");
+    }
 
-Jedis client(String team, String password) { Jedis client = new Jedis("127.0.0.1", port); client.auth(team, password); return client; }
+    Jedis client(String team, String password) {
+        Jedis client = new Jedis("127.0.0.1", port);
+        client.auth(team, password);
+        return client;
+    }
 }

@@ -313,9 +313,16 @@ public final class Site {
     }
 
     /** As far as its name tells. A folder is checked when it is read. */
-public void requireAllowedSource(Job job) { if (team != null) { job.applying(() -> { TeamChecks.requireSource(job, team); return job; }); } }
+    public void requireAllowedSource(Job job) {
+        if (team != null) {
+            job.applying(() -> {
+                TeamChecks.requireSource(job, team);
+                return job;
+            });
+        }
+    }
 
-private SourceContext contextOf(Job job, String stagingName) {
+    private SourceContext contextOf(Job job, String stagingName) {
         List<String> folders = team == null ? settings.console().folders() : team.folders();
         requireAllowedSource(job);
         RuleSpec.Message message = job.rules().options().message();

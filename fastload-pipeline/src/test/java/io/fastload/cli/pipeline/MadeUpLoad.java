@@ -115,7 +115,9 @@ public final class MadeUpLoad implements BuildSteps, BuildSteps.Planned {
         SstFile file = new SstFile(
                 version,
                 "part-" + files++ + ".sst",
-                0, "00000000", slotKeys.size(),
+                0,
+                "00000000",
+                slotKeys.size(),
                 0,
                 new SlotRange(0, Slots.COUNT - 1),
                 "00",

@@ -36,10 +36,12 @@ final class Invariants {
     private final Map<VersionId, List<String>> filesOf = new HashMap<>();
     final History history = new History();
     Watcher watcher = (by, before, after) -> {};
-private SiteState state;
+    private SiteState state;
 
-/** Checks what must hold between sites. */
-interface Watcher { void afterCommit(Life by, SiteState before, SiteState after); }
+    /** Checks what must hold between sites. */
+    interface Watcher {
+        void afterCommit(Life by, SiteState before, SiteState after);
+    }
 
     Invariants(World world) {
         this.world = world;
@@ -85,8 +87,10 @@ interface Watcher { void afterCommit(Life by, SiteState before, SiteState after)
         SiteState before = state;
         state = log.read();
         require("A LOST LEASE PUBLISHES NOTHING", !by.fenced);
-        if (world.loadsItsTables) { history.afterCommit(by, before, state); }
-watcher.afterCommit(by, before, state);
+        if (world.loadsItsTables) {
+            history.afterCommit(by, before, state);
+        }
+        watcher.afterCommit(by, before, state);
         Map<TableName, VersionId> switched = Maps.filterEntries(
                 state.live(), live -> !live.getValue().equals(before.live().get(live.getKey())));
         boolean rerouted = before.routing() != null && !before.routing().hasSameNodes(state.routing());
@@ -164,7 +168,9 @@ watcher.afterCommit(by, before, state);
     private void requireLegal(Life.Role role, TableState before, Version version) {
         String data = before.name() + " " + version.traits().content();
         if (everLive.add(version.id().name())
-                && version.traits().merge() && !version.isCopy() && before.require(version.id()).stage().isNew()) {
+                && version.traits().merge()
+                && !version.isCopy()
+                && before.require(version.id()).stage().isNew()) {
             require("A MERGE FOLLOWS ITS BASE", before.isLive(version.traits().base()));
         }
         switch (role) {

@@ -19,7 +19,8 @@ final class Life {
         SWITCH,
         ROLLBACK,
         FULL_ROLLBACK,
-        DISCARD, COPY,
+        DISCARD,
+        COPY,
         OTHER
     }
 
@@ -46,8 +47,8 @@ final class Life {
     boolean changedLive;
     boolean sawFailedWrite;
     private int stepsLeft;
-/** Null unless it is the visit of a process to another site. */
-private Life process;
+    /** Null unless it is the visit of a process to another site. */
+    private Life process;
 
     /** @param steps how long it lives; negative for as long as it likes */
     Life(World world, Role role, List<TableName> tables, int steps) {
@@ -59,10 +60,17 @@ private Life process;
     }
 
     /** What this process does at another site. It is killed with it. */
-Life visit(World site, TableName table) { Life visit = new Life(site, Role.COPY, List.of(table), -1); visit.process = this; return visit; }
+    Life visit(World site, TableName table) {
+        Life visit = new Life(site, Role.COPY, List.of(table), -1);
+        visit.process = this;
+        return visit;
+    }
 
-void step() {
-if (process != null) { process.step(); return; }
+    void step() {
+        if (process != null) {
+            process.step();
+            return;
+        }
         if (!dead && monitors.stream().noneMatch(Thread::holdsLock)) {
             world.scheduler.step();
         }

@@ -80,8 +80,15 @@ record MemoryStorage(NavigableMap<String, byte[]> files, Life life) implements S
     @Override
     public void replace(String name, byte[] content) throws IOException {
         reach();
-        Runnable write = () -> { files.put(name, content); if (name.endsWith("manifest.json")) { life.world.invariants.afterManifest(content); } };
-hangMaybe(write); write.run(); }
+        Runnable write = () -> {
+            files.put(name, content);
+            if (name.endsWith("manifest.json")) {
+                life.world.invariants.afterManifest(content);
+            }
+        };
+        hangMaybe(write);
+        write.run();
+    }
 
     @Override
     public void delete(String name) throws IOException {

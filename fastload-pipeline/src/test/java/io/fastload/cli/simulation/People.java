@@ -12,8 +12,6 @@ import io.fastload.cli.config.JobFile;
 import io.fastload.cli.pipeline.MadeUpLoad;
 import io.fastload.cli.pipeline.Order;
 import io.fastload.cli.pipeline.Outcome;
-import io.fastload.ingest.rollout.Nodes;
-import io.fastload.ingest.rollout.Reach;
 import io.fastload.ingest.rollout.Rerouting;
 import io.fastload.ingest.rollout.Rollout;
 import io.fastload.ingest.rollout.Switches;
@@ -165,9 +163,15 @@ final class People {
         }
     }
 
-    void hold(TableName table, boolean holds) { run(Life.Role.OTHER, List.of(), (life, rollout, repository) -> new Upkeep(rollout).hold(table, holds ? new TableState.Hold("ops", Instant.EPOCH, "") : null)); }
+    void hold(TableName table, boolean holds) {
+        run(
+                Life.Role.OTHER,
+                List.of(),
+                (life, rollout, repository) ->
+                        new Upkeep(rollout).hold(table, holds ? new TableState.Hold("ops", Instant.EPOCH, "") : null));
+    }
 
-void collect(TableName table) {
+    void collect(TableName table) {
         run(Life.Role.OTHER, List.of(), (life, rollout, repository) -> new Upkeep(rollout).collect(table));
     }
 
@@ -180,7 +184,7 @@ void collect(TableName table) {
         Life life = new Life(world, role, tables, doomed ? world.random.nextInt(120) : -1);
         world.commands.add(life);
         Repository repository = world.repositoryOf(life);
-Rollout rollout = world.rolloutOf(life, repository);
+        Rollout rollout = world.rolloutOf(life, repository);
         try {
             action.run(life, rollout, repository);
 

@@ -48,7 +48,7 @@ final class World {
     final int mostEntries;
 
     final boolean loadsItsTables;
-final Scheduler scheduler;
+    final Scheduler scheduler;
     final NavigableMap<String, byte[]> files = new TreeMap<>();
     /** Each entry as it was first written, whatever has become of its file. */
     final NavigableMap<String, byte[]> everyEntry = new TreeMap<>();
@@ -62,28 +62,45 @@ final Scheduler scheduler;
     final Map<String, Machine> machines = new TreeMap<>();
     final Invariants invariants = new Invariants(this);
     private final Multiset<String> events;
-/** The sites that it sends copies to. They share its schedule. */
-final List<World> others = new ArrayList<>();
+    /** The sites that it sends copies to. They share its schedule. */
+    final List<World> others = new ArrayList<>();
 
     World(long seed, Multiset<String> events) {
-        this.events = events; loadsItsTables = true;
+        this.events = events;
+        loadsItsTables = true;
         random = new Random(seed * 0x9E3779B97F4A7C15L);
         mostEntries = random.nextInt(3) == 0 ? 3 + random.nextInt(8) : Integer.MAX_VALUE;
-        scheduler = new Scheduler(random, () -> { invariants.atAnyMoment(); others.forEach(other -> other.invariants.atAnyMoment()); });
-addMachines(); }
+        scheduler = new Scheduler(random, () -> {
+            invariants.atAnyMoment();
+            others.forEach(other -> other.invariants.atAnyMoment());
+        });
+        addMachines();
+    }
 
-/** Another site in the same schedule. */
-World(World home) { events = home.events; loadsItsTables = false; random = home.random; mostEntries = Integer.MAX_VALUE; scheduler = home.scheduler; addMachines(); home.others.add(this); }
+    /** Another site in the same schedule. */
+    World(World home) {
+        events = home.events;
+        loadsItsTables = false;
+        random = home.random;
+        mostEntries = Integer.MAX_VALUE;
+        scheduler = home.scheduler;
+        addMachines();
+        home.others.add(this);
+    }
 
-private void addMachines() { ROUTINGS.get(1).nodes().forEach(node -> machines.put(node.id(), new Machine(node.id(), ROUTINGS.get(1), this))); }
+    private void addMachines() {
+        ROUTINGS.get(1).nodes().forEach(node -> machines.put(node.id(), new Machine(node.id(), ROUTINGS.get(1), this)));
+    }
 
-Repository repositoryOf(Life life) { return new Repository(new MemoryStorage(files, life), this::tick); }
+    Repository repositoryOf(Life life) {
+        return new Repository(new MemoryStorage(files, life), this::tick);
+    }
 
-Rollout rolloutOf(Life life, Repository repository) {
-Reach reach = new Reach(node -> machines.get(node.id()).reachedFrom(life), Runnable::run);
-repository.log().witnesses().ofSite(() -> new Nodes(ROUTINGS.get(1), reach).positions());
-return new Rollout(repository, reach, life.warnings::add);
-}
+    Rollout rolloutOf(Life life, Repository repository) {
+        Reach reach = new Reach(node -> machines.get(node.id()).reachedFrom(life), Runnable::run);
+        repository.log().witnesses().ofSite(() -> new Nodes(ROUTINGS.get(1), reach).positions());
+        return new Rollout(repository, reach, life.warnings::add);
+    }
 
     /** Faults strike only while the schedule runs, and not in the set-up or the healing. */
     boolean strikes(int oneIn, String fault) {

@@ -230,12 +230,17 @@ public record TableState(
     }
 
     /** A copy may have been served before its own site rolled it back. It then leaves the way back. */
-TableState shun(VersionId id) {
-TableState marked = mark(id, Version.Stage.ROLLED_BACK, "");
-return isLive(id) || !require(id).isCopy() ? marked : with(marked.versions, served.stream().filter(other -> !other.equals(id)).toList(), bad);
-}
+    TableState shun(VersionId id) {
+        TableState marked = mark(id, Version.Stage.ROLLED_BACK, "");
+        return isLive(id) || !require(id).isCopy()
+                ? marked
+                : with(
+                        marked.versions,
+                        served.stream().filter(other -> !other.equals(id)).toList(),
+                        bad);
+    }
 
-TableState switchTo(VersionId id) {
+    TableState switchTo(VersionId id) {
         Set<String> accepted =
                 ImmutableSet.of(require(id).traits().content(), descentOf(id).content());
         return with(

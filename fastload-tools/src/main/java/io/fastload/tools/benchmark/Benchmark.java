@@ -75,8 +75,10 @@ public final class Benchmark {
                                             launcher, inputs, rounds, Math.max(1000, (int) (SERVED_KEYS * scale)))::run)
                                     : List.of());
                 case "latency" -> suites.add(new Latency(launcher, inputs, rounds, features)::run);
-                case "teams" -> suites.add(new NoisyTeam(launcher, inputs, rounds, Math.max(1000, (int) (SERVED_KEYS * scale)))::run);
-case "rollback" ->
+                case "teams" ->
+                    suites.add(
+                            new NoisyTeam(launcher, inputs, rounds, Math.max(1000, (int) (SERVED_KEYS * scale)))::run);
+                case "rollback" ->
                     suites.add(new Rollbacks(launcher, inputs, rounds, FOUR_GIGABYTES.scaled(scale))::run);
                 case "history" -> suites.add(new LongLog(launcher, inputs, rounds, (int) (LOG_ENTRIES * scale))::run);
                 case "stalls" ->

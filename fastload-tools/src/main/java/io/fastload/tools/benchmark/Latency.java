@@ -36,11 +36,9 @@ import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 
@@ -144,13 +142,18 @@ record Latency(Path launcher, Path folder, int rounds, FeatureTable table) {
         return sizes;
     }
 
-    
     private P99 p99(OneNode site, Jedis client, BooleanSupplier goOn) throws IOException {
         SplittableRandom random = new SplittableRandom();
-        
+
         SortedMap<Double, Long> before = histogram(site);
-        double atTheClient = PacedReads.p99(READS_A_SECOND, goOn, () -> random.nextInt(table.rows()), row -> client.get(Workload.PREFIX + Workload.id(row)), (row, value) -> table.json(row).equals(value) || table.nextNight().json(row).equals(value));
-return new P99(atTheClient, p99Between(before, histogram(site)));
+        double atTheClient = PacedReads.p99(
+                READS_A_SECOND,
+                goOn,
+                () -> random.nextInt(table.rows()),
+                row -> client.get(Workload.PREFIX + Workload.id(row)),
+                (row, value) -> table.json(row).equals(value)
+                        || table.nextNight().json(row).equals(value));
+        return new P99(atTheClient, p99Between(before, histogram(site)));
     }
 
     /** The number of the node's look-ups that took up to so many seconds. */

@@ -59,7 +59,9 @@ record Server(Process process, int port) implements AutoCloseable {
                 client.ping();
                 return server;
             } catch (JedisException e) {
-if (String.valueOf(e.getMessage()).startsWith("NOAUTH")) { return server; }
+                if (String.valueOf(e.getMessage()).startsWith("NOAUTH")) {
+                    return server;
+                }
                 checkState(
                         !server.process.waitFor(100, TimeUnit.MILLISECONDS),
                         "%s ended: %s",

@@ -92,7 +92,7 @@ public record Trial(Site site, String yaml, DataTime given) {
         DataTime time = timeOf(usable);
         Job job = JobFile.parse("the job", usable, time.variables());
         site.requireAllowed(job);
-StoreChecks.requireFit(job, site.settings().store());
+        StoreChecks.requireFit(job, site.settings().store());
         try (Source source = site.sourceOf(job, "fastload-preview-" + UUID.randomUUID())) {
             Preview preview =
                     job.applying(() -> Preview.of(source, job.rules(), job.keyPattern(), ROWS, site.hadoop()));

@@ -64,7 +64,8 @@ public record AllSites(Site home) {
                 tables.stream().map(table -> servedIn("home", here, table)).toList());
         Parallel.map(others(), THREADS, other -> {
                     try {
-                        SiteState state = new OtherSites(home, Actor.name(), warning -> {}).at(other, AllSites::stateOf);
+                        SiteState state =
+                                new OtherSites(home, Actor.name(), warning -> {}).at(other, AllSites::stateOf);
                         return tables.stream()
                                 .map(table -> servedIn(other.name(), state, table))
                                 .toList();
@@ -113,7 +114,14 @@ public record AllSites(Site home) {
                             .isEmpty()) {
                         return new Rolled(other.name(), false, live.orElse(null), null);
                     }
-                    return new Rolled(other.name(), true, new TableSwitches(site, warnings).rollBack(List.of(VersionCopy.carryMarks(here, site.repository())), Optional.empty(), step)
+                    return new Rolled(
+                            other.name(),
+                            true,
+                            new TableSwitches(site, warnings)
+                                    .rollBack(
+                                            List.of(VersionCopy.carryMarks(here, site.repository())),
+                                            Optional.empty(),
+                                            step)
                                     .get(0)
                                     .version(),
                             null);
@@ -125,20 +133,35 @@ public record AllSites(Site home) {
     }
 
     /** Refuses a version whose data any of the other sites has rolled back. One that is away cannot say, and gets a warning. */
-public void requireNotRolledBack(TableState here, VersionId version, Consumer<String> warnings) {
-Lineage lineage = Lineage.of(here, here.require(version), new RolloutRecords(home.repository()).ended(here.name()));
-for (OtherSite other : others()) {
-Optional<VersionId> bad = Optional.empty();
-try { bad = new OtherSites(home, Actor.name(), warnings).at(other, AllSites::stateOf).table(here.name()).flatMap(lineage::rolledBackIn); }
-catch (FastLoadException e) { warnings.accept("Cannot tell whether the version was rolled back at " + e.problem()); }
-if (bad.isPresent()) { throw new FastLoadException(Fault.DATA, "nothing was switched, since version " + bad.get() + " was rolled back at " + other.name() + ". To serve it all the same, copy it without --switch, and run switch at that site"); }
-}
-}
+    public void requireNotRolledBack(TableState here, VersionId version, Consumer<String> warnings) {
+        Lineage lineage =
+                Lineage.of(here, here.require(version), new RolloutRecords(home.repository()).ended(here.name()));
+        for (OtherSite other : others()) {
+            Optional<VersionId> bad = Optional.empty();
+            try {
+                bad = new OtherSites(home, Actor.name(), warnings)
+                        .at(other, AllSites::stateOf)
+                        .table(here.name())
+                        .flatMap(lineage::rolledBackIn);
+            } catch (FastLoadException e) {
+                warnings.accept("Cannot tell whether the version was rolled back at " + e.problem());
+            }
+            if (bad.isPresent()) {
+                throw new FastLoadException(
+                        Fault.DATA,
+                        "nothing was switched, since version " + bad.get() + " was rolled back at " + other.name()
+                                + ". To serve it all the same, copy it without --switch, and run switch at that site");
+            }
+        }
+    }
 
-/** A repository that is not mounted looks like an empty one. */
-private static SiteState stateOf(Site site) { site.requireRepository(); return site.state(); }
+    /** A repository that is not mounted looks like an empty one. */
+    private static SiteState stateOf(Site site) {
+        site.requireRepository();
+        return site.state();
+    }
 
-private List<OtherSite> others() {
+    private List<OtherSite> others() {
         return List.copyOf(home.settings().platform().sites().values());
     }
 

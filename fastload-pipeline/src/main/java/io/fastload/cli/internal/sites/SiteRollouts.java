@@ -127,8 +127,7 @@ public record SiteRollouts(Repository home, Destination.Finder sites, Consumer<S
                 throw e;
             }
             return rollout.in(
-                    e.fault() == Fault.DATA ? SiteRollout.State.STOPPED : SiteRollout.State.FAILING,
-                    e.problem());
+                    e.fault() == Fault.DATA ? SiteRollout.State.STOPPED : SiteRollout.State.FAILING, e.problem());
         }
     }
 

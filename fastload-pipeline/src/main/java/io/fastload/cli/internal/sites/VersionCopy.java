@@ -112,7 +112,7 @@ public final class VersionCopy {
                 add(copy, manifest, here.retention(), goal);
             }
             State state = release(here, goal, lastWord);
-carryMarks(here, target);
+            carryMarks(here, target);
             target.sweep(table);
             return new Result(site.name(), table, id, state, sent);
         } catch (IOException | UncheckedIOException e) {
@@ -121,17 +121,30 @@ carryMarks(here, target);
     }
 
     /** A copy that home has rolled back neither waits for a switch at the other site, nor is on its way back. The live one stays live. */
-@CanIgnoreReturnValue
-static TableState carryMarks(TableState here, Repository target) {
-return target.log().commit(state -> {
-TableState there = state.require(here.name());
-return there.versions().stream().filter(kept -> kept.isCopy() && kept.stage() != Version.Stage.ROLLED_BACK && !there.isLive(kept.id()))
-.filter(kept -> here.version(kept.id()).map(here::isBad).orElse(here.bad().contains(kept.traits().content())) || (!here.isLive(kept.id()) && here.bad().contains(there.descentOf(kept.id()).content())))
-.<Change>map(kept -> new Change.Shun(here.name(), kept.id())).toList();
-}).require(here.name());
-}
+    @CanIgnoreReturnValue
+    static TableState carryMarks(TableState here, Repository target) {
+        return target.log()
+                .commit(state -> {
+                    TableState there = state.require(here.name());
+                    return there.versions().stream()
+                            .filter(kept -> kept.isCopy()
+                                    && kept.stage() != Version.Stage.ROLLED_BACK
+                                    && !there.isLive(kept.id()))
+                            .filter(kept -> here.version(kept.id())
+                                            .map(here::isBad)
+                                            .orElse(here.bad()
+                                                    .contains(kept.traits().content()))
+                                    || (!here.isLive(kept.id())
+                                            && here.bad()
+                                                    .contains(there.descentOf(kept.id())
+                                                            .content())))
+                            .<Change>map(kept -> new Change.Shun(here.name(), kept.id()))
+                            .toList();
+                })
+                .require(here.name());
+    }
 
-private void requireOnlyCopies(SiteState there, SiteState origin) {
+    private void requireOnlyCopies(SiteState there, SiteState origin) {
         if (there.site().equals(origin.site())) {
             throw new FastLoadException(Fault.USAGE, "that is this same site, or a backup of it");
         }

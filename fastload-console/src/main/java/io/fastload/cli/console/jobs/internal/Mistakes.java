@@ -82,8 +82,10 @@ public final class Mistakes {
         Alerts.requireKnown(site, job);
         StoreChecks.requireFit(job, site.settings().store());
         SinkChecks.choices(job, site.settings());
-        if (ownSource) { site.requireAllowedSource(job); }
-if (ownSource && !job.file().isOnDisk()) {
+        if (ownSource) {
+            site.requireAllowedSource(job);
+        }
+        if (ownSource && !job.file().isOnDisk()) {
             // Making a source reaches neither Hive nor a file.
             site.sourceOf(job, "fastload-check").close();
         }
