@@ -89,12 +89,13 @@ class ArchitectureTest {
             noClasses()
                     .that()
                     .resideOutsideOfPackages(
-                            "..internal." + implementation, "..internal." + implementation.replaceFirst("\\..*", ""))
+                            "..internal." + implementation + "..",
+                            "..internal." + implementation.replaceFirst("\\..*", ""))
                     .and()
                     .doNotHaveSimpleName("KvrocksTarget")
                     .should()
                     .dependOnClassesThat()
-                    .resideInAPackage("..internal." + implementation)
+                    .resideInAPackage("..internal." + implementation + "..")
                     .check(PRODUCT);
         }
     }

@@ -42,6 +42,9 @@ final class Origins {
             "collect",
             "platform");
 
+    /** Of the site's platform, only the Java and the engine that run a build are in the digest. */
+    private static final Set<String> IGNORED_OF_A_PLATFORM = Set.of("s3", "catalogs", "teams", "sites", "senders");
+
     /** The names of those Hadoop settings by which the libraries decode files. */
     private static final String OF_READERS = "^(orc|parquet|avro|hive|io\\.compression)\\.";
 
@@ -89,6 +92,7 @@ final class Origins {
                 job.merges() ? DataHour.of(order.dataTime()) : 0,
                 Fingerprint.without(IGNORED_OF_A_SITE, site),
                 site.store(),
+                Fingerprint.without(IGNORED_OF_A_PLATFORM, site.platform()),
                 hadoop.getValByRegex(OF_READERS),
                 Fingerprint.without(Set.of("description", "files"), input)));
     }

@@ -140,7 +140,7 @@ class JobFileTest {
             "${date}"        | "${hour}"           | line 4: ${hour} needs --hour
             table: passenger | table: ../passenger | line 1: a table's name
             0.5%             | 0.5                 | line 9: checks.max_bad_rows takes a whole number
-            hive: dw         | files: dw           | line 4: source.partition is for Hive
+            hive: dw         | files: dw           | line 4: source.partition is for tables
             """)
     void aMistakeIsNamedWithItsLine(String right, String wrong, String message) {
         assertThatThrownBy(() -> read(JOB.replace(right, wrong)))
