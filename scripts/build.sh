@@ -6,7 +6,7 @@ is_stale() {
   local root=$1 stamp=$1/$2/target/classpath
   [ -s "$stamp" ] || return 0
   [ "$2" != fastload-cli ] || grep -qF "$root/fastload-mr/target/" "$stamp" || return 0
-  [ -n "$(find "$root/pom.xml" "$root"/fastload-*/pom.xml "$root"/fastload-*/src/main "$root"/plugins/*/{pom.xml,src/main} -newer "$stamp" -print -quit)" ]
+  [ -n "$(find "$root/pom.xml" "$root"/fastload-*/pom.xml "$root"/fastload-*/src/main "$root"/plugins/*/{pom.xml,src/main} -newer "$stamp" -print -quit 2>/dev/null)" ]
 }
 
 # Builds a module and those that it needs. Maven's output goes to standard error.

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
+import japicmp.filter.JavadocLikePackageFilter;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiBehavior;
 import japicmp.model.JApiChangeStatus;
@@ -40,6 +41,8 @@ final class PublicClasses implements Promise {
     static Verdict compare(List<Path> released, List<Path> current) {
         JarArchiveComparatorOptions options = new JarArchiveComparatorOptions();
         options.setAccessModifier(AccessModifier.PROTECTED);
+        // Some extend classes that only a cluster has, such as Spark's, and so cannot be loaded.
+        options.getFilters().getExcludes().add(new JavadocLikePackageFilter("*.internal", false));
         options.setClassPathMode(JarArchiveComparatorOptions.ClassPathMode.TWO_SEPARATE_CLASSPATHS);
         options.setOldClassPath(released.stream().map(Path::toString).toList());
         options.setNewClassPath(current.stream().map(Path::toString).toList());
