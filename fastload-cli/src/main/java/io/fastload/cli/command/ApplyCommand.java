@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
@@ -17,6 +16,7 @@ import io.fastload.cli.config.YamlFile;
 import io.fastload.cli.terminal.Units;
 import io.fastload.ingest.access.Secret;
 import io.fastload.ingest.access.Tls;
+import io.fastload.ingest.access.internal.SecretFile;
 import io.fastload.rules.Spelling;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
@@ -216,9 +216,7 @@ final class ApplyCommand implements Command {
         Secret token = call.value("token-file")
                 .map(file -> {
                     try {
-                        return new Secret(CharMatcher.whitespace()
-                                .or(CharMatcher.is('\uFEFF'))
-                                .trimFrom(Files.readString(Path.of(file))));
+                        return new Secret(SecretFile.read(Path.of(file)));
                     } catch (IOException e) {
                         throw call.wrong("token-file", "names no file that can be read");
                     }

@@ -117,7 +117,7 @@ final class CopyCommand implements Command {
 
     private static long rate(String text, Invocation call) {
         try {
-            long rate = Quantities.bytes(text.replaceFirst("(?i)/s(ec)?$", ""));
+            long rate = Quantities.bytesPerSecond(text);
             Preconditions.checkArgument(rate >= 1000);
             return rate;
         } catch (IllegalArgumentException e) {

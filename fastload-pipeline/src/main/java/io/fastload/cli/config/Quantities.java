@@ -57,4 +57,9 @@ public final class Quantities {
                 .min(BigDecimal.valueOf(Long.MAX_VALUE / 2))
                 .longValue();
     }
+
+    /** A size, with or without "/s" after it. */
+    public static long bytesPerSecond(String text) {
+        return bytes(text.replaceFirst("(?i)/s(ec)?$", ""));
+    }
 }

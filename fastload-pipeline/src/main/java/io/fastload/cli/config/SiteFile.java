@@ -1,12 +1,12 @@
 package io.fastload.cli.config;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import io.fastload.cli.internal.yaml.Section;
 import io.fastload.cli.internal.yaml.Setting;
 import io.fastload.cli.terminal.Units;
 import io.fastload.ingest.access.Secret;
 import io.fastload.ingest.access.Tls;
+import io.fastload.ingest.access.internal.SecretFile;
 import io.fastload.ingest.disk.DiskLimits;
 import io.fastload.mr.hadoop.HadoopSettings;
 import io.fastload.rules.type.Column;
@@ -141,7 +141,7 @@ public final class SiteFile {
     }
 
     static long rate(Setting rate) {
-        return bytes(rate, rate.parsed(text -> Quantities.bytes(text.replaceFirst("(?i)/s(ec)?$", ""))), 1000);
+        return bytes(rate, rate.parsed(Quantities::bytesPerSecond), 1000);
     }
 
     /** So small a size has most likely lost its unit. */
@@ -169,7 +169,7 @@ public final class SiteFile {
 
     private static String secretText(Setting setting, Path file) {
         try {
-            String text = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF')).trimFrom(Files.readString(file));
+            String text = SecretFile.read(file);
             if (text.isEmpty()) {
                 throw setting.wrong("the file that " + setting.label() + " names is empty");
             }
