@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -12,10 +13,22 @@ import java.util.jar.Manifest;
 
 /** Packs test classes for another JVM. */
 final class Jars {
+    private static final Map<String, Path> PACKED = new HashMap<>();
+
     private Jars() {}
 
-    /** The first class is also the jar's Java agent, should it be used as one. */
-    static Path of(String name, Class<?>... classes) throws IOException {
+    /**
+     * Packs a jar once, since it holds the time of packing, and a load in another test may be shipping it. The first class
+     * is also the jar's Java agent, should it be used as one.
+     */
+    static synchronized Path of(String name, Class<?>... classes) throws IOException {
+        if (!PACKED.containsKey(name)) {
+            PACKED.put(name, pack(name, classes));
+        }
+        return PACKED.get(name);
+    }
+
+    private static Path pack(String name, Class<?>... classes) throws IOException {
         Manifest manifest = new Manifest();
         Map.of(
                         "Manifest-Version",
