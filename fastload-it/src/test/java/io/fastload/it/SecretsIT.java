@@ -3,13 +3,13 @@ package io.fastload.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fastload.it.harness.Certificate;
 import io.fastload.it.harness.Jobs;
 import io.fastload.it.harness.Running;
 import io.fastload.it.harness.User;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.Jedis;
@@ -26,12 +26,9 @@ class SecretsIT {
     @Test
     void bothPortsNeedTlsAndTheirSecretsWhichShowNowhere() throws Exception {
         int port = User.freePort();
-        for (String name : List.of("node", "other")) {
-            user.shell(
-                            "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=node -addext subjectAltName=IP:127.0.0.1 -keyout "
-                                    + name + ".key -out " + name + ".pem")
-                    .succeeds();
-        }
+        int adminPort = User.freePort();
+        Certificate certificate = Certificate.make(user, "node");
+        Certificate.make(user, "other");
         user.write("token", TOKEN + "\n");
         user.write("password", PASSWORD + "\n");
         String site = """
@@ -39,7 +36,7 @@ class SecretsIT {
         redis: {password_file: password}
         tls: {certificate: node.pem, key: node.key, ca: node.pem}
         nodes: [{id: a, address: "127.0.0.1:%d", admin: "127.0.0.1:%d", dir: a, slots: 0-16383}]
-        """.formatted(port, User.freePort());
+        """.formatted(port, adminPort);
         user.useSite(site);
         Running agent = user.start("agent");
         agent.untilOutputHas("listening");
@@ -71,6 +68,11 @@ class SecretsIT {
                         user.write("other.yaml", site.replace("ca: node", "ca: other"))
                                 .toString())
                 .exits(5, "no answer");
+
+        certificate.renew();
+        certificate.awaitAt(port);
+        certificate.awaitAt(adminPort);
+        assertThat(user.run("get", "t:1").succeeds().out()).contains("a-1");
 
         assertThat(agent.process().info().commandLine().orElseThrow()).doesNotContain(TOKEN, PASSWORD);
         assertThat(agent.stop().succeeds().err()).doesNotContain(TOKEN, PASSWORD);

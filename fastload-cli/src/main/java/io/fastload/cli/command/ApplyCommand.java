@@ -13,6 +13,7 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import io.fastload.cli.config.YamlFile;
+import io.fastload.cli.console.jobs.Draft;
 import io.fastload.cli.terminal.Units;
 import io.fastload.ingest.access.Secret;
 import io.fastload.ingest.access.Tls;
@@ -169,9 +170,11 @@ final class ApplyCommand implements Command {
         List<String> problems = new ArrayList<>();
         wanted.forEach((name, yaml) -> console.call("POST", "drafts", Map.of("yaml", yaml))
                 .path("problems")
-                .forEach(problem -> problems.add(
-                        files.get(name) + (problem.path("line").asInt() > 0 ? ":" + problem.path("line") : "") + ": "
-                                + problem.path("error").asText())));
+                .forEach(problem -> problems.add(new Draft.Problem(
+                                problem.path("error").asText(),
+                                "",
+                                problem.path("line").asInt())
+                        .in(files.get(name)))));
         if (!problems.isEmpty()) {
             throw new FastLoadException(Fault.USAGE, "nothing was changed:\n" + String.join("\n", problems));
         }

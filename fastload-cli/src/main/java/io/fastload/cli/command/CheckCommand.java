@@ -2,7 +2,7 @@ package io.fastload.cli.command;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
+import com.google.common.collect.Lists;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.SiteFile;
@@ -10,6 +10,7 @@ import io.fastload.cli.config.YamlEdits;
 import io.fastload.cli.config.YamlFile;
 import io.fastload.cli.console.jobs.Draft;
 import io.fastload.cli.console.jobs.internal.Mistakes;
+import io.fastload.cli.internal.site.Platform;
 import io.fastload.cli.site.Site;
 import io.fastload.cli.terminal.Units;
 import io.fastload.ingest.access.internal.Team;
@@ -24,9 +25,10 @@ import io.fastload.sst.Fault;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 final class CheckCommand implements Command {
@@ -67,13 +69,16 @@ final class CheckCommand implements Command {
                 call,
                 JobArguments.date(call.value("date").orElse("yesterday"), "date", call),
                 call.number("hour", 0, 23).or(() -> Optional.of(0)));
+        Site site = call.site()
+                .confinedTo(call.value("team")
+                        .map(name -> teamCalled(name, call.site()))
+                        .orElse(null));
         List<Checked> files = call.arguments().stream()
-                .map(file -> check(Path.of(file), variables, columns, call))
+                .map(file -> check(Path.of(file), variables, columns, site, call))
                 .toList();
         List<String> lines = new ArrayList<>();
         for (Checked file : files) {
-            file.problems.forEach(problem ->
-                    lines.add(file.file + (problem.line() > 0 ? ":" + problem.line() : "") + ": " + problem.error()));
+            file.problems.forEach(problem -> lines.add(problem.in(Path.of(file.file))));
             if (file.problems.isEmpty()) {
                 lines.add(file.file + ": ok"
                         + (file.unchecked == null ? "" : ", but its columns are not checked: " + file.unchecked));
@@ -86,51 +91,59 @@ final class CheckCommand implements Command {
         }
     }
 
-    private static Checked check(Path file, Variables variables, Optional<Schema> columns, Invocation call) {
-        // Without a site file, nothing is known of sinks, webhooks or other sites.
-        Site site = call.siteFile().isPresent() || call.has("team") ? siteOf(call) : null;
+    private static Checked check(Path file, Variables variables, Optional<Schema> given, Site site, Invocation call) {
         try {
             String yaml = YamlFile.textOf(file);
             List<String> settings =
                     ImmutableList.copyOf(YamlEdits.settings(yaml).fieldNames());
             if (!settings.isEmpty() && settings.stream().map(Column::fold).noneMatch(OF_A_JOB::contains)) {
-                SiteFile.read(file, call.site().home());
+                SiteFile.read(file, site.home());
                 return new Checked(file.toString(), List.of(), null);
             }
-            List<Draft.Problem> problems = Mistakes.in(yaml, site, text -> JobFile.parseAs(file, text, variables));
-            return new Checked(
-                    file.toString(),
-                    problems,
-                    problems.isEmpty() ? againstColumns(JobFile.parseAs(file, yaml, variables), columns, call) : null);
+            Function<Optional<Schema>, List<Draft.Problem>> mistakes = columns -> Mistakes.in(
+                    yaml,
+                    // Without a site file, nothing is known of sinks, webhooks or other sites.
+                    call.siteFile().isPresent() ? site : null,
+                    text -> {
+                        Job job = JobFile.parseAs(file, text, variables);
+                        columns.ifPresent(job::requireFit);
+                        return job;
+                    });
+            List<Draft.Problem> problems = mistakes.apply(given);
+            if (!problems.isEmpty() || given.isPresent()) {
+                return new Checked(file.toString(), problems, null);
+            }
+            return call.has("offline")
+                    ? new Checked(file.toString(), List.of(), "--offline is given")
+                    : againstSource(
+                            file,
+                            () -> mistakes.apply(Optional.of(site.schemaOf(JobFile.parseAs(file, yaml, variables)))));
         } catch (FastLoadException e) {
             return new Checked(file.toString(), List.of(Draft.Problem.of(e)), null);
         }
     }
 
-    private static Site siteOf(Invocation call) {
-        Map<String, Team> teams =
-                Maps.uniqueIndex(call.site().settings().platform().teams().get(), Team::name);
-        return call.site()
-                .confinedTo(call.value("team")
-                        .map(name -> Optional.ofNullable(teams.get(name))
-                                .orElseThrow(() -> new FastLoadException(
-                                        Fault.USAGE, Spelling.unknown("team", name, teams.keySet()))))
-                        .orElse(null));
+    private static Team teamCalled(String name, Site site) {
+        Platform platform = site.settings().platform();
+        return platform.team(name)
+                .orElseThrow(() -> new FastLoadException(
+                        Fault.USAGE,
+                        Spelling.unknown(
+                                "team", name, Lists.transform(platform.teams().get(), Team::name))));
     }
 
-    /** Returns why it could not, or null. A source that is away or not ready is no mistake of the job's. */
-    private static @Nullable String againstColumns(Job job, Optional<Schema> given, Invocation call) {
-        if (given.isEmpty() && call.has("offline")) {
-            return "--offline is given";
-        }
+    /** A source that is away or not ready is no mistake of the job's. */
+    private static Checked againstSource(Path file, Supplier<List<Draft.Problem>> mistakes) {
         try {
-            job.requireFit(given.orElseGet(() -> siteOf(call).schemaOf(job)));
-            return null;
+            return new Checked(file.toString(), mistakes.get(), null);
         } catch (FastLoadException e) {
             if (e.code() == ErrorCode.WRONG_USAGE) {
                 throw e;
             }
-            return e.problem().lines().findFirst().orElse("").replaceFirst("\\. [^.]*:$", "");
+            return new Checked(
+                    file.toString(),
+                    List.of(),
+                    e.problem().lines().findFirst().orElse("").replaceFirst("\\. [^.]*:$", ""));
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.fastload.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import io.fastload.cli.config.Job;
@@ -7,7 +9,6 @@ import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.YamlFile;
 import io.fastload.cli.internal.operations.MergeRange;
 import io.fastload.cli.pipeline.Outcome;
-import io.fastload.cli.terminal.Units;
 import io.fastload.rules.template.Variables;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
@@ -43,35 +44,33 @@ record RangeSubmit(Invocation call) {
         List<LocalDateTime> times = range.remaining(call.site(), key);
         if (!times.get(0).equals(range.first())) {
             call.terminal()
-                    .say("Going on from " + Units.dataTime(times.get(0))
+                    .say("Going on from " + range.label(times.get(0))
                             + ", where an earlier run of this range stopped.");
         }
         List<Object> runs = new ArrayList<>();
-        List<Outcome> last = new ArrayList<>();
+        Outcome last = null;
         for (LocalDateTime time : times) {
             JobArguments arguments = JobArguments.at(
                     call, time.toLocalDate(), job.hourly() ? Optional.of(time.getHour()) : Optional.empty(), reading);
-            SubmitCommand.load(call, call.site(), arguments, null, (summary, sinks) -> {
+            last = SubmitCommand.load(call, call.site(), arguments, null, (summary, sinks) -> {
                 if (summary.outcome().state() == Outcome.State.ROLLED_BACK) {
                     throw new FastLoadException(
                             Fault.DATA,
-                            "the rows of " + Units.dataTime(time)
+                            "the rows of " + range.label(time)
                                     + " were rolled back, and going on would leave a gap. Mend them, start the range after them, or give --allow-rolled-back");
                 }
                 range.note(call.site(), key, time, summary.outcome().manifest().version());
                 runs.add(((ObjectNode) Json.tree(SyncCommand.withResults(summary.json(), sinks)))
                         .put("data_time", time.toString()));
-                last.clear();
-                last.add(summary.outcome());
+
                 if (!call.has("json")) {
                     call.terminal()
-                            .print(Units.dataTime(time) + ": "
-                                    + summary.outcome().sentence());
+                            .print(range.label(time) + ": " + summary.outcome().sentence());
                     call.terminal().flush();
                 }
             });
         }
-        SubmitCommand.rollOut(call, last.get(0), ImmutableMap.of("table", job.table(), "runs", runs));
+        SubmitCommand.rollOut(call, requireNonNull(last), ImmutableMap.of("table", job.table(), "runs", runs));
     }
 
     /** @param usualHour for a date that has none */

@@ -6,7 +6,6 @@ import io.fastload.cli.internal.operations.TableSwitches;
 import io.fastload.cli.internal.operations.VersionNames;
 import io.fastload.cli.internal.sinks.TableSinks;
 import io.fastload.cli.internal.sites.AllSites;
-import io.fastload.sst.Actor;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import io.fastload.sst.TableName;
@@ -19,7 +18,6 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 final class RollbackCommand implements Command {
@@ -86,30 +84,14 @@ final class RollbackCommand implements Command {
                         ? new VersionId(name)
                         : VersionNames.named(table, name).id())
                 .orElseGet(() -> VersionNames.live(table));
-        List<AllSites.Rolled> results = new ArrayList<>();
-        SyncCommand.after(
+        List<AllSites.Rolled> results = SyncCommand.after(
                 call,
                 List.of(table.name()),
-                () -> {
-                    results.add(
-                            table.isLive(from)
-                                    ? new AllSites.Rolled(
-                                            "home",
-                                            true,
-                                            new TableSwitches(call.site(), call.terminal()::say)
-                                                    .rollBack(tables, Optional.empty(), step)
-                                                    .get(0)
-                                                    .version(),
-                                            null)
-                                    : new AllSites.Rolled(
-                                            "home", false, table.live().orElse(null), null));
-                    return results.addAll(
-                            new AllSites(call.site()).rollBack(table, from, step, Actor.name(), call.terminal()::say));
-                },
-                (any, sinks) -> call.report(
+                () -> new AllSites(call.site()).rollBackEverywhere(table, from, step, call.terminal()::say),
+                (rolled, sinks) -> call.report(
                         SyncCommand.withResults(
-                                ImmutableMap.of("table", table.name(), "previous", from, "sites", results), sinks),
-                        Lists.transform(results, AllSites.Rolled::sentence)));
+                                ImmutableMap.of("table", table.name(), "previous", from, "sites", rolled), sinks),
+                        Lists.transform(rolled, AllSites.Rolled::sentence)));
         if (results.stream().anyMatch(result -> result.problem() != null)) {
             List<String> again =
                     new ArrayList<>(List.of("rollback", table.name().name(), "--all-sites", "--from", from.name()));

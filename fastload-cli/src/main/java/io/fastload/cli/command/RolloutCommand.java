@@ -45,14 +45,19 @@ final class RolloutCommand implements Command {
                         Fault.OTHER,
                         "version " + live + " of " + table.name()
                                 + " has no rollout. Its job names the sites under rollout"));
-        call.report(json(rollout), List.of(rollout.sentence()));
+        call.report(json(rollout), lines(rollout));
         requireSound(call, rollout);
     }
 
     /** Takes a version's rollout as far as it will go. Empty if it has none. */
     static Optional<SiteRollout> follow(Invocation call, TableName table, VersionId version, boolean waits) {
         Repository repository = call.site().repository();
-        SiteRollouts rollouts = SiteRollouts.of(call.site(), Actor.name(), call.terminal()::say);
+        SiteRollouts rollouts = SiteRollouts.of(call.site(), Actor.name(), call.terminal()::say, news -> {
+            // The caller says how this version's ends.
+            if (!news.version().equals(version) || (waits && news.state() == SiteRollout.State.WAITING)) {
+                call.terminal().say(news.sentence());
+            }
+        });
         while (true) {
             rollouts.advance(table);
             Optional<SiteRollout> rollout = new RolloutRecords(repository).find(table, version);
@@ -85,11 +90,18 @@ final class RolloutCommand implements Command {
                 rollout.sentence());
     }
 
+    /** A problem is left to {@link #requireSound}. */
+    static List<String> lines(SiteRollout rollout) {
+        return rollout.problem() == null ? List.of(rollout.sentence()) : List.of();
+    }
+
     static void requireSound(Invocation call, SiteRollout rollout) {
         if (rollout.state() == SiteRollout.State.STOPPED || rollout.state() == SiteRollout.State.FAILING) {
             throw new FastLoadException(
                     rollout.state() == SiteRollout.State.STOPPED ? Fault.DATA : Fault.UNAVAILABLE,
-                    "the rollout is not complete: " + rollout.problem() + "\nOnce that is settled: "
+                    "the rollout did not reach "
+                            + rollout.stages().get(rollout.done()).site() + ": " + rollout.problem()
+                            + "\nOnce that is settled: "
                             + call.suggest("rollout", rollout.table().name()));
         }
     }

@@ -3,6 +3,7 @@ package io.fastload.cli.command;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.cli.config.JobFile;
 import io.fastload.cli.config.Quantities;
 import io.fastload.cli.console.jobs.Jobs;
@@ -97,7 +98,8 @@ final class SubmitCommand implements Command {
     }
 
     /** Runs one load, and brings the table's sinks up to date. */
-    static void load(
+    @CanIgnoreReturnValue
+    static Outcome load(
             Invocation call,
             Site site,
             JobArguments arguments,
@@ -114,11 +116,12 @@ final class SubmitCommand implements Command {
         call.openLog();
         Stages stages = new Stages(call.terminal());
         Submit submit = new Submit(site, order, ticket, new Watch(stages, stages::seconds, call::logTail));
-        SyncCommand.after(
-                call,
-                List.of(order.job().table()),
-                () -> new Summary(submit.run(), ImmutableMap.copyOf(stages.seconds())),
-                report);
+        return SyncCommand.after(
+                        call,
+                        List.of(order.job().table()),
+                        () -> new Summary(submit.run(), ImmutableMap.copyOf(stages.seconds())),
+                        report)
+                .outcome();
     }
 
     /** Follows the rollout of a load's version, and then prints the command's JSON with it. */
@@ -130,15 +133,14 @@ final class SubmitCommand implements Command {
                 rollout.<Object>map(found ->
                                 ((ObjectNode) Json.tree(json)).set("rollout", Json.tree(RolloutCommand.json(found))))
                         .orElse(json),
-                rollout.filter(found -> found.state() == SiteRollout.State.PENDING).map(SiteRollout::sentence).stream()
-                        .toList());
+                rollout.map(RolloutCommand::lines).orElse(List.of()));
         rollout.ifPresent(found -> RolloutCommand.requireSound(call, found));
     }
 
     private static Team teamCalled(String name, Site site) {
-        return site.settings().platform().teams().get().stream()
-                .filter(team -> team.name().equals(name))
-                .findFirst()
+        return site.settings()
+                .platform()
+                .team(name)
                 .orElseThrow(
                         () -> new FastLoadException(
                                 ErrorCode.WRONG_SITE,

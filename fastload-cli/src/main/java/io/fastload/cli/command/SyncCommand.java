@@ -2,6 +2,7 @@ package io.fastload.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.fastload.cli.internal.sinks.TableSinks;
 import io.fastload.cli.process.Signals;
 import io.fastload.rules.Spelling;
@@ -71,7 +72,8 @@ final class SyncCommand implements Command {
      *
      * @param report is given the outcome and the sinks' results
      */
-    static <T> void after(
+    @CanIgnoreReturnValue
+    static <T> T after(
             Invocation call,
             List<TableName> tables,
             Supplier<T> change,
@@ -96,6 +98,7 @@ final class SyncCommand implements Command {
                 call.terminal().print(result.sentence());
             }
         }
+        return outcome;
     }
 
     private static List<TableSinks.Result> catchUp(Invocation call, List<TableName> tables) {

@@ -39,6 +39,14 @@ class CheckAndRangeTest {
                         .exits(2)
                         .out())
                 .contains("good.yaml:4: ", "nme");
+        assertThat(home.run("check", bad, "--columns", "key int, nme string")
+                        .exits(2, "4 mistakes")
+                        .out())
+                .contains("bad.yaml:3: ", "bad.yaml:4: ", "bad.yaml:5: ", "bad.yaml:6: ");
+        Files.writeString(folder.resolve("t.csv"), "key,nme\n1,a\n");
+        String ofFile = Files.writeString(folder.resolve("file.yaml"), job.replace("hive: dw.t", "files: t.csv"))
+                .toString();
+        assertThat(home.run("check", ofFile).exits(2, "2 mistakes").out()).contains("file.yaml:3: ", "file.yaml:4: ");
         String teams = Files.writeString(folder.resolve("teams.yaml"), "teams: {a: {tables: t, sources: [other.*]}}\n")
                 .toString();
         assertThat(home.run("check", good, "--offline", "--conf", teams, "--team", "a")

@@ -89,7 +89,7 @@ public final class AdminServer implements AutoCloseable {
                 address, access.tls() == null ? null : access.tls().renewing());
         server.start(ImmutableList.<HttpService.Route>builder()
                 .add(new HttpService.Route("\\S+ " + Call.PATH + ".*", this::handle))
-                .addAll(probes.routes())
+                .addAll(probes.routes(exchange -> access.showsTablesTo(HttpService.authorizationOf(exchange))))
                 .build());
     }
 

@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** The pages that monitoring reads. They change nothing and show no data, so they need no token. */
+/** The pages that monitoring reads. They change nothing and show no data, so they need no token until there are teams to keep apart. */
 public record Probes(BooleanSupplier listening, Supplier<List<String>> notReady, Supplier<byte[]> metrics) {
-    List<HttpService.Route> routes() {
+    /** @param trusted whether a caller may see the names of tables */
+    List<HttpService.Route> routes(Predicate<HttpExchange> trusted) {
         return List.of(
                 new HttpService.Route(
                         "(GET|HEAD) /health",
@@ -21,11 +23,23 @@ public record Probes(BooleanSupplier listening, Supplier<List<String>> notReady,
                                 listening.getAsBoolean()
                                         ? List.of()
                                         : List.of("it is not listening for Redis clients"))),
-                new HttpService.Route("(GET|HEAD) /ready", exchange -> verdict(exchange, notReady.get())),
-                new HttpService.Route(
-                        "(GET|HEAD) /metrics",
-                        exchange -> HttpService.send(
-                                exchange, HttpURLConnection.HTTP_OK, HttpService.PROMETHEUS_TEXT, metrics.get())),
+                new HttpService.Route("(GET|HEAD) /ready", exchange -> {
+                    List<String> reasons = notReady.get();
+                    verdict(
+                            exchange,
+                            reasons.isEmpty() || trusted.test(exchange)
+                                    ? reasons
+                                    : List.of("it is not ready. The reasons need a token"));
+                }),
+                new HttpService.Route("(GET|HEAD) /metrics", exchange -> {
+                    if (trusted.test(exchange)) {
+                        HttpService.send(
+                                exchange, HttpURLConnection.HTTP_OK, HttpService.PROMETHEUS_TEXT, metrics.get());
+                    } else {
+                        exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
+                        exchange.sendResponseHeaders(HttpURLConnection.HTTP_UNAUTHORIZED, -1);
+                    }
+                }),
                 new HttpService.Route("(?!GET |HEAD ).*", HttpService.status(HttpURLConnection.HTTP_BAD_METHOD)));
     }
 

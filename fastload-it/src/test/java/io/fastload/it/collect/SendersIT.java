@@ -8,11 +8,11 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
+import io.fastload.it.harness.Certificate;
 import io.fastload.it.harness.Collecting;
 import io.fastload.it.harness.Result;
 import io.fastload.it.harness.Running;
 import io.fastload.it.harness.User;
-import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -21,11 +21,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.util.List;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.HostAndPort;
@@ -35,9 +31,11 @@ class SendersIT {
     @RegisterExtension
     final User user = new User();
 
+    private final Certificate certificate = new Certificate(user, "c");
+
     @Test
     void onlyASenderWithTheTokenIsHeardAndACertificateIsRenewed() throws Exception {
-        certify();
+        certificate.renew();
         user.write("senders.token", "s3nder\n");
         user.useSite("collect: {senders: {token_file: senders.token, tls: {certificate: c.pem, key: c.key}}}\n");
         Running collector = user.start("collect", "--port", "0", "--json");
@@ -53,19 +51,14 @@ class SendersIT {
                 .containsExactly(200, 401);
         assertThat(post("http://" + at.path("http").asText(), "s3nder")).isBetween(400, 499);
 
-        certify();
+        certificate.renew();
         await().atMost(Running.PATIENCE).ignoreExceptions().until(() -> send(port, "s3nder") == 1);
-    }
-
-    private void certify() {
-        user.shell(
-                        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=c -addext subjectAltName=IP:127.0.0.1 -keyout c.key -out c.pem")
-                .succeeds();
     }
 
     /** Returns how many packets are acknowledged. */
     private long send(int port, String token) throws Exception {
-        try (Socket socket = trusting().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
+        try (Socket socket =
+                certificate.trusted().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream()
                     .write(Bytes.concat(
                             Ints.toByteArray(token.length()), token.getBytes(UTF_8), Collecting.login(1, 1)));
@@ -75,7 +68,7 @@ class SendersIT {
 
     private int post(String url, String token) throws Exception {
         return HttpClient.newBuilder()
-                .sslContext(trusting())
+                .sslContext(certificate.trusted())
                 .build()
                 .send(
                         HttpRequest.newBuilder(URI.create(url + "/packets"))
@@ -84,21 +77,5 @@ class SendersIT {
                                 .build(),
                         HttpResponse.BodyHandlers.discarding())
                 .statusCode();
-    }
-
-    /** Only the certificate that is in the file now. */
-    private SSLContext trusting() throws Exception {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        store.setCertificateEntry(
-                "c",
-                CertificateFactory.getInstance("X.509")
-                        .generateCertificate(new ByteArrayInputStream(
-                                Files.readAllBytes(user.folder().resolve("c.pem")))));
-        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context;
     }
 }

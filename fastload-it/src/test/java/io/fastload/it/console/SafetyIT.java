@@ -4,19 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fastload.it.harness.Certificate;
 import io.fastload.it.harness.User;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Map;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -112,23 +108,11 @@ class SafetyIT {
 
     @Test
     void withTlsItServesItsPagesItsRunsAndItsMetricsOverThatAlone() throws Exception {
-        user.shell(
-                        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=console -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.pem")
-                .succeeds();
+        Certificate certificate = Certificate.make(user, "tls");
         user.write("token", Api.TOKEN);
         user.useSite("token_file: token\nconsole: {folders: [in], tls: {certificate: tls.pem, key: tls.key}}");
-        KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-        trusted.load(null, null);
-        trusted.setCertificateEntry(
-                "console",
-                CertificateFactory.getInstance("X.509")
-                        .generateCertificate(new ByteArrayInputStream(
-                                Files.readAllBytes(user.folder().resolve("tls.pem")))));
-        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(trusted);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        Api api = new Api(user, HttpClient.newBuilder().sslContext(context));
+
+        Api api = new Api(user, HttpClient.newBuilder().sslContext(certificate.trusted()));
 
         assertThat(api.url.getScheme()).isEqualTo("https");
         assertThat(api.send("GET", "/", null).body()).contains("<title>FastLoad");
@@ -142,5 +126,8 @@ class SafetyIT {
         assertThat(api.metrics()).contains("fastload_load_last_success_timestamp_seconds{table=\"t\"}");
         assertThatThrownBy(() -> api.send("GET", "http://" + api.url.getAuthority() + "/", null))
                 .hasCauseInstanceOf(IOException.class);
+
+        certificate.renew();
+        certificate.awaitAt(api.url.getPort());
     }
 }

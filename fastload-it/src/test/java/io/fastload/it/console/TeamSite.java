@@ -15,14 +15,17 @@ final class TeamSite {
     final int port = User.freePort();
     final Running agent;
     final Api api;
+    final int adminPort = User.freePort();
+
     private final User user;
-    private final int adminPort = User.freePort();
 
     TeamSite(User user) throws IOException {
         this.user = user;
         Map.of(
                         "token",
                         Api.TOKEN,
+                        "read.token",
+                        "read-token",
                         "password",
                         "site-password",
                         "ads.token",
@@ -46,7 +49,7 @@ final class TeamSite {
         user.useSite("""
     token_file: token
     redis: {password_file: password}
-    console: {folders: [data]}
+    console: {folders: [data], read_token_file: read.token}
     sinks: {cache: {redis: "redis://127.0.0.1:1"}}
     nodes: [{id: a, address: "127.0.0.1:%d", admin: "127.0.0.1:%d", dir: a, slots: 0-16383}]
     teams:

@@ -62,6 +62,7 @@ class TeamsIT {
                 run,
                 site.api.get("/tables/price_list").findValuesAsText("version").get(0));
         tryJobsThatReachOut();
+        tryTheNodesPages();
         assertThat(changeable()).isEqualTo(before);
         try (Jedis ads = site.client("ads", "ads-password");
                 Jedis pricing = site.client("pricing", "pricing-password")) {
@@ -214,6 +215,22 @@ class TeamsIT {
                 TeamSite.ADS,
                 "Content-Type",
                 "application/json");
+    }
+
+    private void tryTheNodesPages() {
+        String node = "http://127.0.0.1:" + site.adminPort;
+        assertThat(site.api.send("GET", node + "/metrics", null).statusCode()).isEqualTo(401);
+        assertThat(site.api
+                        .send("GET", node + "/metrics", null, "Authorization", TeamSite.ADS)
+                        .statusCode())
+                .isEqualTo(401);
+        for (String token : List.of(Api.TOKEN, "read-token")) {
+            assertThat(site.api
+                            .send("GET", node + "/metrics", null, "Authorization", "Bearer " + token)
+                            .body())
+                    .contains("price_list");
+        }
+        assertThat(site.api.send("GET", node + "/ready", null).body()).isEqualTo("ok\n");
     }
 
     private void tryJobsThatReachOut() throws IOException {

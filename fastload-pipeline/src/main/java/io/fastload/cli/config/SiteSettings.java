@@ -166,7 +166,7 @@ public record SiteSettings(
 
     /** The embedded node's admin API is on loopback, and so has no TLS. */
     public Access adminAccess(Route node) {
-        return new Access(token.get(), node.isEmbedded() ? null : tls);
+        return new Access(token.get(), node.isEmbedded() ? null : tls, platform.teams(), console.readToken());
     }
 
     public Access redisAccess() {

@@ -232,6 +232,11 @@ class CopySimulationTest {
 
     private record Visited(String name, Repository repository, Rollout nodes) implements Destination {
         @Override
+        public SiteState state() {
+            return repository.log().read();
+        }
+
+        @Override
         public RoutingTable routing(SiteState state) {
             return state.routing();
         }

@@ -11,6 +11,7 @@ import io.fastload.cli.console.jobs.internal.Mistakes;
 import io.fastload.cli.site.Site;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.internal.SystemClock;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.HashSet;
@@ -37,6 +38,11 @@ public record Draft(
     private static final int NEXT_RUNS = 5;
 
     public record Problem(String error, String setting, int line) {
+        /** As compilers and editors place one. */
+        public String in(Path file) {
+            return file + (line > 0 ? ":" + line : "") + ": " + error;
+        }
+
         public static Problem of(FastLoadException failure) {
             return failure.getCause() instanceof Mistake mistake
                     ? new Problem(String.valueOf(mistake.getMessage()), mistake.setting(), mistake.line())

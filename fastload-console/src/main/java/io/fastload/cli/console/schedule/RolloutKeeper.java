@@ -64,7 +64,8 @@ final class RolloutKeeper implements AutoCloseable {
 
     private Stopwatch advance(TableName table) {
         try {
-            SiteRollouts.of(site, "the console's rollout", warnings).advance(table);
+            SiteRollouts.of(site, "the console's rollout", warnings, news -> warnings.accept(news.sentence()))
+                    .advance(table);
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(RolloutKeeper.class).warn("Cannot go on with the rollouts of {}", table, e);
         }

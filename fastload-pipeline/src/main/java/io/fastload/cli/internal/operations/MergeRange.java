@@ -41,6 +41,11 @@ public record MergeRange(Job job, LocalDateTime first, LocalDateTime last) {
         }
     }
 
+    /** For people. In an hourly range, midnight has its hour too. */
+    public String label(LocalDateTime time) {
+        return time.toLocalDate() + (job.hourly() ? " " + time.toLocalTime() : "");
+    }
+
     public static Duration stepOf(Job job) {
         return job.hourly() ? Duration.ofHours(1) : Duration.ofDays(1);
     }

@@ -9,6 +9,7 @@ import io.fastload.mr.source.internal.lake.LakeCatalog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -55,5 +56,9 @@ public record Platform(
             s3.get().applyTo(configuration);
         }
         return configuration;
+    }
+
+    public Optional<Team> team(String name) {
+        return teams.get().stream().filter(team -> team.name().equals(name)).findFirst();
     }
 }

@@ -1,5 +1,6 @@
 package io.fastload.cli.internal.sites;
 
+import com.google.common.collect.ImmutableList;
 import io.fastload.cli.internal.operations.TableSwitches;
 import io.fastload.cli.internal.site.OtherSite;
 import io.fastload.cli.site.Site;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks at a table, or rolls it back, at home and at every site that the site file names. */
 public record AllSites(Site home) {
+    static final String HOME = "home";
+
     private static final int THREADS = 8;
 
     /** @param problem null unless the site cannot be reached */
@@ -61,11 +64,11 @@ public record AllSites(Site home) {
     public Standing standing(List<TableName> tables) {
         SiteState here = home.state();
         List<Served> served = new ArrayList<>(
-                tables.stream().map(table -> servedIn("home", here, table)).toList());
+                tables.stream().map(table -> servedIn(HOME, here, table)).toList());
         Parallel.map(others(), THREADS, other -> {
                     try {
                         SiteState state =
-                                new OtherSites(home, Actor.name(), warning -> {}).at(other, AllSites::stateOf);
+                                new OtherSites(home, Actor.name(), warning -> {}).at(other, OtherSites::stateOf);
                         return tables.stream()
                                 .map(table -> servedIn(other.name(), state, table))
                                 .toList();
@@ -93,6 +96,25 @@ public record AllSites(Site home) {
                         .toList());
     }
 
+    /** Rolls back home, unless it has left the version already, and then the other sites. */
+    public List<Rolled> rollBackEverywhere(
+            TableState here, VersionId from, SwitchPlan.Step step, Consumer<String> warnings) {
+        Rolled atHome = here.isLive(from)
+                ? new Rolled(
+                        HOME,
+                        true,
+                        new TableSwitches(home, warnings)
+                                .rollBack(List.of(here), Optional.empty(), step)
+                                .get(0)
+                                .version(),
+                        null)
+                : new Rolled(HOME, false, here.live().orElse(null), null);
+        return ImmutableList.<Rolled>builder()
+                .add(atHome)
+                .addAll(rollBack(here, from, step, Actor.name(), warnings))
+                .build();
+    }
+
     /**
      * Rolls back each other site that serves a version, or after a full rollback, any on the same full load. A site
      * that is away keeps no other from it, and a second call goes back no further.
@@ -104,7 +126,7 @@ public record AllSites(Site home) {
         return Parallel.map(others(), THREADS, other -> {
             try {
                 return new OtherSites(home, actor, warnings).at(other, site -> {
-                    Optional<TableState> table = stateOf(site).table(here.name());
+                    Optional<TableState> table = OtherSites.stateOf(site).table(here.name());
                     Optional<VersionId> live = table.flatMap(TableState::live);
                     if (live.filter(id -> id.equals(from)
                                     || (step == SwitchPlan.Step.FULL_LOAD
@@ -140,7 +162,7 @@ public record AllSites(Site home) {
             Optional<VersionId> bad = Optional.empty();
             try {
                 bad = new OtherSites(home, Actor.name(), warnings)
-                        .at(other, AllSites::stateOf)
+                        .at(other, OtherSites::stateOf)
                         .table(here.name())
                         .flatMap(lineage::rolledBackIn);
             } catch (FastLoadException e) {
@@ -153,12 +175,6 @@ public record AllSites(Site home) {
                                 + ". To serve it all the same, copy it without --switch, and run switch at that site");
             }
         }
-    }
-
-    /** A repository that is not mounted looks like an empty one. */
-    private static SiteState stateOf(Site site) {
-        site.requireRepository();
-        return site.state();
     }
 
     private List<OtherSite> others() {

@@ -16,6 +16,9 @@ public interface Destination {
 
     Repository repository();
 
+    /** Fails if the repository has gone, as when it is not mounted, since it would look like one with no tables. */
+    SiteState state();
+
     Rollout nodes();
 
     RoutingTable routing(SiteState state);

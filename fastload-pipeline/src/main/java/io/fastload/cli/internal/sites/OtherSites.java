@@ -66,6 +66,12 @@ public record OtherSites(Site home, String actor, Consumer<String> warnings) imp
         }
     }
 
+    /** As {@link Destination#state}. */
+    static SiteState stateOf(Site site) {
+        site.requireRepository();
+        return site.state();
+    }
+
     private record Opened(OtherSite other, Site site, Consumer<String> warnings) implements Destination {
         @Override
         public String name() {
@@ -75,6 +81,11 @@ public record OtherSites(Site home, String actor, Consumer<String> warnings) imp
         @Override
         public Repository repository() {
             return site.repository();
+        }
+
+        @Override
+        public SiteState state() {
+            return stateOf(site);
         }
 
         @Override

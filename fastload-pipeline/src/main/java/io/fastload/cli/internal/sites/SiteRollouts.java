@@ -31,7 +31,6 @@ import org.slf4j.LoggerFactory;
  * @param news is told of each rollout that has reached a site, stopped, or begun to fail
  */
 public record SiteRollouts(Repository home, Destination.Finder sites, Consumer<SiteRollout> news) {
-    private static final String HOME = "home";
 
     /** Ends a step, from inside a copy if need be. */
     private static final class Stop extends RuntimeException {
@@ -42,7 +41,8 @@ public record SiteRollouts(Repository home, Destination.Finder sites, Consumer<S
         }
     }
 
-    public static SiteRollouts of(Site site, String actor, Consumer<String> say) {
+    /** Stops and failures also go to the job's webhooks. */
+    public static SiteRollouts of(Site site, String actor, Consumer<String> say, Consumer<SiteRollout> news) {
         return new SiteRollouts(site.repository(), new OtherSites(site, actor, say), rollout -> {
             if (rollout.problem() != null) {
                 Alerts.ofTable(
@@ -53,7 +53,7 @@ public record SiteRollouts(Repository home, Destination.Finder sites, Consumer<S
                         rollout.sentence(),
                         say);
             }
-            say.accept(rollout.sentence());
+            news.accept(rollout);
         });
     }
 
@@ -154,7 +154,7 @@ public record SiteRollouts(Repository home, Destination.Finder sites, Consumer<S
     /** Home and each site that it has reached must still serve it or a later version. One that is away cannot say so, and is waited for. */
     private void requireSoundSoFar(SiteRollout rollout, Lineage lineage) {
         TableState here = home.log().read().require(rollout.table());
-        Map<String, Optional<TableState>> reached = new LinkedHashMap<>(Map.of(HOME, Optional.of(here)));
+        Map<String, Optional<TableState>> reached = new LinkedHashMap<>(Map.of(AllSites.HOME, Optional.of(here)));
         rollout.stages().stream()
                 .limit(rollout.done())
                 .forEach(stage -> reached.put(stage.site(), tableAt(stage, rollout)));
@@ -193,6 +193,6 @@ public record SiteRollouts(Repository home, Destination.Finder sites, Consumer<S
     }
 
     private Optional<TableState> tableAt(Stage stage, SiteRollout rollout) {
-        return sites.with(stage.site(), site -> site.repository().log().read().table(rollout.table()));
+        return sites.with(stage.site(), site -> site.state().table(rollout.table()));
     }
 }
