@@ -178,6 +178,7 @@ components:
         team: {type: string, description: "The token's, or empty"}
         sites: {type: array, items: {type: string}}
         hive: {type: boolean}
+        catalogs: {type: array, items: {type: string}}
         folders: {type: array, items: {type: string}}
         webhooks: {type: array, items: {type: string}}
     Run:
@@ -1182,6 +1183,25 @@ paths:
         - {name: name, in: path, required: true, schema: *hive}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Partitions"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/catalogs/{catalog}:
+    get:
+      operationId: listCatalogDatabases
+      summary: The databases of one of the site's catalogs
+      parameters:
+        - {name: catalog, in: path, required: true, schema: *hive}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Databases"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/catalogs/{catalog}/{database}:
+    get:
+      operationId: listCatalogTables
+      summary: The tables of a catalog's database
+      parameters:
+        - {name: catalog, in: path, required: true, schema: *hive}
+        - {name: database, in: path, required: true, schema: *hive}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/HiveTables"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/topics:
     get:

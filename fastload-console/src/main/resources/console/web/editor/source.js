@@ -40,17 +40,11 @@ export function sourceCard(draft, chosen) {
   );
 }
 
-function hive(draft, chosen) {
-  const [table = "", database = table && "default"] = String(draft.get("source", "hive") ?? "")
-    .toLowerCase()
-    .split(".")
-    .reverse();
-  const databases = select([database], database, { name: "database", onchange: () => pickDatabase() });
-  const tables = select([table], table, { name: "hive-table", onchange: () => pickTable() });
-  const partitions = h("div", { class: "stack" });
+/** ask gives the API's list under some names, or else nothing, with the reason in trouble. */
+function asking(route) {
   const trouble = h("p", { class: "problem", role: "alert" });
   const ask = (...names) =>
-    api(["hive", ...names.map(encodeURIComponent)].join("/")).then(
+    api([route, ...names.map(encodeURIComponent)].join("/")).then(
       (answer) => {
         fill(trouble);
         return answer;
@@ -59,14 +53,27 @@ function hive(draft, chosen) {
         fill(trouble, error.message);
       },
     );
-  const offer = (control, names) => {
-    const { value } = control;
-    control.replaceChildren(
-      h("option", { value: "" }, names.length ? "Choose…" : "None"),
-      ...[...new Set([value, ...names])].filter(Boolean).map((name) => h("option", { value: name }, name)),
-    );
-    control.value = value;
-  };
+  return { ask, trouble };
+}
+
+function offer(control, names) {
+  const { value } = control;
+  control.replaceChildren(
+    h("option", { value: "" }, names.length ? "Choose…" : "None"),
+    ...[...new Set([value, ...names])].filter(Boolean).map((name) => h("option", { value: name }, name)),
+  );
+  control.value = value;
+}
+
+function hive(draft, chosen) {
+  const [table = "", database = table && "default"] = String(draft.get("source", "hive") ?? "")
+    .toLowerCase()
+    .split(".")
+    .reverse();
+  const databases = select([database], database, { name: "database", onchange: () => pickDatabase() });
+  const tables = select([table], table, { name: "hive-table", onchange: () => pickTable() });
+  const partitions = h("div", { class: "stack" });
+  const { ask, trouble } = asking("hive");
   const listTables = async () => {
     const asked = databases.value;
     const answer = asked && (await ask(asked));
@@ -114,6 +121,27 @@ function hive(draft, chosen) {
   return [side(field("Database", databases), owning(["source.hive"], field("Table", tables))), trouble, partitions];
 }
 
+/** Calls picked with a table's full name. */
+function catalogPicker(picked) {
+  const { ask, trouble } = asking("catalogs");
+  const catalogs = select([""], "", { name: "catalog", onchange: () => list(databases, "databases", catalogs) });
+  const databases = select([""], "", { name: "database", onchange: () => list(tables, "tables", catalogs, databases) });
+  const tables = select([""], "", {
+    name: "catalog-table",
+    onchange: () => tables.value && picked(`${catalogs.value}.${databases.value}.${tables.value}`),
+  });
+  const list = async (control, what, ...above) => {
+    const names = () => above.map((each) => each.value);
+    const asked = names();
+    control.replaceChildren();
+    tables.replaceChildren();
+    const answer = asked.every(Boolean) && (await ask(...asked));
+    if (names().join() === asked.join()) offer(control, answer?.[what] ?? []);
+  };
+  offer(catalogs, session.catalogs);
+  return [side(field("Catalog", catalogs), field("Database", databases), field("Table", tables)), trouble];
+}
+
 function lake(draft, chosen, kind) {
   const partitions = h("div", { class: "stack" });
   const drawPartitions = () =>
@@ -132,14 +160,21 @@ function lake(draft, chosen, kind) {
     target.value = "";
     drawPartitions();
   };
+  const table = text(draft, ["source", kind], "Name or folder", {
+    class: "mono",
+    onchange: ({ target }) => chosen(target.value.match(/(\w+)\/*$/)?.[1] ?? ""),
+    suggestions: session.folders.map((folder) => `${folder}/`),
+    hint: "Such as catalog.database.table, or a folder that console.folders allows.",
+  });
+  const pick = (name) => {
+    table.querySelector("input").value = name;
+    draft.set(["source", kind], name);
+    chosen(name.split(".").at(-1));
+  };
   drawPartitions();
   return [
-    text(draft, ["source", kind], "Name or folder", {
-      class: "mono",
-      onchange: ({ target }) => chosen(target.value.match(/(\w+)\/*$/)?.[1] ?? ""),
-      suggestions: session.folders.map((folder) => `${folder}/`),
-      hint: "Such as catalog.database.table, or a folder that console.folders allows.",
-    }),
+    ...(session.catalogs.length ? catalogPicker(pick) : []),
+    table,
     partitions,
     side(
       field("Choose by a partition column", h("input", { class: "mono", onchange: addPartition })),

@@ -33,7 +33,7 @@ public final class Api {
     static final String TOKEN = "wr1te-t0ken";
 
     private final HttpClient http;
-    final Running process;
+    public final Running process;
     final URI url;
     private final JsonNode description;
     private final Set<String> uncalled = new TreeSet<>();

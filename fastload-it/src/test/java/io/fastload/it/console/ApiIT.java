@@ -33,7 +33,8 @@ class ApiIT {
                 "CREATE DATABASE api",
                 "CREATE TABLE api.rides (id bigint, v string) PARTITIONED BY (dt string)",
                 "ALTER TABLE api.rides ADD PARTITION (dt='2024-02-28') PARTITION (dt='2024-02-29')");
-        user.useSite(HIVE.siteFile() + "console: {folders: [in]}");
+        user.useSite(HIVE.siteFile() + "console: {folders: [in]}\ncatalogs: {lake: {metastore: \"" + HIVE.metastore()
+                + "\"}}");
         user.write("in/2024-02-28.csv", "id,v\n1,a\n2,b\n");
         user.write("in/2024-02-29.csv", "id,v\n1,c\n3,d\n");
         user.write("in/2024-03-01.csv", "id,v\n1,e\nx,f\n");
@@ -98,6 +99,12 @@ class ApiIT {
     private void writeAJob(Api api) {
         assertThat(api.get("/hive").path("databases")).map(JsonNode::asText).contains("api");
         assertThat(api.get("/hive/api").path("tables")).map(JsonNode::asText).containsExactly("rides");
+        assertThat(api.get("/catalogs/lake").path("databases"))
+                .map(JsonNode::asText)
+                .contains("api");
+        assertThat(api.get("/catalogs/lake/api").path("tables"))
+                .map(JsonNode::asText)
+                .containsExactly("rides");
         assertThat(api.get("/hive/api/rides").at("/partitions/dt"))
                 .map(JsonNode::asText)
                 .containsExactly("2024-02-29", "2024-02-28");

@@ -31,7 +31,8 @@ class BrowserIT {
                 "CREATE TABLE shop.rides (id bigint) PARTITIONED BY (country string, dt string)",
                 "ALTER TABLE shop.rides ADD PARTITION (country='cn', dt='2024-02-28') PARTITION (country='us', dt='2024-02-28')");
         user.write("token", Api.TOKEN);
-        user.useSite(HIVE.siteFile() + "token_file: token\n");
+        user.useSite(
+                HIVE.siteFile() + "token_file: token\ncatalogs: {lake: {metastore: \"" + HIVE.metastore() + "\"}}\n");
         assertThat(user.run("init", "shop.rides").succeeds().out()).contains("partition: {dt: latest}");
         Api api = new Api(user);
         try (Browser browser = new Browser();
@@ -94,6 +95,13 @@ class BrowserIT {
         browser.choose("Table", "rides");
         browser.seesIn("Partition dt", "latest");
         browser.seesIn("Partition country", "");
+        browser.tick("Iceberg table");
+        browser.choose("Catalog", "lake");
+        browser.choose("Database", "shop");
+        browser.choose("Table", "rides");
+        browser.seesIn("Name or folder", "lake.shop.rides");
+        browser.sees("main", "is no iceberg table");
+        browser.fits("editor-catalog");
         browser.press("Overview");
         browser.press("New job");
         browser.press("See or discard them");

@@ -51,9 +51,10 @@ final class TeamSite {
     redis: {password_file: password}
     console: {folders: [data], read_token_file: read.token}
     sinks: {cache: {redis: "redis://127.0.0.1:1"}}
+    catalogs: {price_lake: {rest: "http://127.0.0.1:1"}}
     nodes: [{id: a, address: "127.0.0.1:%d", admin: "127.0.0.1:%d", dir: a, slots: 0-16383}]
     teams:
-      pricing: {tables: [price_*], token_file: pricing.token, redis_password_file: pricing.redis, sources: [data/price, dw.price_*], sinks: [cache]}
+      pricing: {tables: [price_*], token_file: pricing.token, redis_password_file: pricing.redis, sources: [data/price, dw.price_*, price_lake.*], sinks: [cache]}
       ads: {tables: [ad_*], token_file: ads.token, redis_password_file: ads.redis, sources: [data/ads, ads.*], quota: %s}
     """.formatted(port, adminPort, quota));
     }

@@ -141,6 +141,7 @@ class TeamsIT {
                 .put("to", version)
                 .put("yaml", site.job("price_list", "price"))
                 .put("database", "dw")
+                .put("catalog", "price_lake")
                 .put("topic", "login")
                 .put("env", "prod")
                 .buildOrThrow();
@@ -174,6 +175,11 @@ class TeamsIT {
                         assertThat(reply.body())
                                 .as(request)
                                 .doesNotContain(TeamSite.VALUE, "pricing", "does not describe");
+                        if (target.contains("price_lake")) {
+                            assertThat(reply.statusCode()).as(request).isEqualTo(404);
+                        } else {
+                            assertThat(reply.body()).as(request).doesNotContain("price_lake");
+                        }
                         if ((target + body).contains("price_list") || target.contains(run)) {
                             HttpResponse<String> twin = send(method, nobodys.apply(target), nobodys.apply(body));
                             assertThat(reply.statusCode() + nobodys.apply(reply.body()))

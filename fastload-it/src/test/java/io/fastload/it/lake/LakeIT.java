@@ -10,6 +10,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.sun.net.httpserver.HttpServer;
+import io.fastload.it.console.Api;
 import io.fastload.it.harness.Hive;
 import io.fastload.it.harness.Result;
 import io.fastload.it.harness.S3;
@@ -124,6 +125,10 @@ class LakeIT {
         Map<String, String> answers = Map.of(
                 "/v1/config",
                 "{\"defaults\":{},\"overrides\":{}}",
+                "/v1/namespaces",
+                "{\"namespaces\":[[\"dw\"]]}",
+                "/v1/namespaces/dw/tables",
+                "{\"identifiers\":[{\"namespace\":[\"dw\"],\"name\":\"t\"}]}",
                 "/v1/namespaces/dw/tables/t",
                 "{\"metadata-location\":\"" + location + "\",\"metadata\":" + metadata + "}");
         HttpServer catalog = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -145,6 +150,14 @@ class LakeIT {
                     + catalog.getAddress().getPort() + "\", token_file: catalog.token}}");
             load("iceberg: lake.dw.t", selected("iceberg-first.txt", row -> true));
             user.run("init", "lake.dw.nosuch").exits(2, "has no table \"dw.nosuch\"");
+            Api api = new Api(user);
+            assertThat(api.get("/catalogs/lake").path("databases"))
+                    .map(JsonNode::asText)
+                    .containsExactly("dw");
+            assertThat(api.get("/catalogs/lake/dw").path("tables"))
+                    .map(JsonNode::asText)
+                    .containsExactly("t");
+            api.process.stop();
         } finally {
             catalog.stop(0);
         }

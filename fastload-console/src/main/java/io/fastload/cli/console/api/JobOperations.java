@@ -2,6 +2,7 @@ package io.fastload.cli.console.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.fastload.cli.config.Job;
 import io.fastload.cli.config.YamlEdits;
@@ -16,17 +17,12 @@ import io.fastload.cli.console.jobs.Trial;
 import io.fastload.cli.console.schedule.RunQueue;
 import io.fastload.cli.console.views.Tables;
 import io.fastload.cli.site.Site;
-import io.fastload.ingest.access.internal.Team;
-import io.fastload.mr.source.hive.HiveCatalog;
 import io.fastload.rules.RuleException;
-import io.fastload.rules.Spelling;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Writing jobs: what there is to pick from, drafts and their previews, and the jobs that are kept. */
 public final class JobOperations {
@@ -45,15 +41,7 @@ public final class JobOperations {
 
     public Map<String, Operation> all() {
         return ImmutableMap.<String, Operation>builder()
-                .put(
-                        "listDatabases",
-                        looks.limit(call -> Map.of(
-                                "databases",
-                                hive().databases().stream()
-                                        .filter(database -> mayRead(call, team -> team.mayReadIn(database)))
-                                        .toList())))
-                .put("listHiveTables", looks.limit(call -> Map.of("tables", hiveTables(call))))
-                .put("listPartitions", looks.limit(call -> Map.of("partitions", partitions(call))))
+                .putAll(Maps.transformValues(new SourceLists(site).all(), looks::limit))
                 .put(
                         "listColumns",
                         looks.limit(call -> Map.of("columns", trial(call).columns())))
@@ -148,31 +136,5 @@ public final class JobOperations {
 
     private Trial trial(Call call) {
         return new Trial(site.confinedTo(call.team()), call.text("yaml"), timeOf(call));
-    }
-
-    private List<String> hiveTables(Call call) {
-        String database = call.text("database");
-        if (!mayRead(call, team -> team.mayReadIn(database))) {
-            throw Refusal.notFound("database " + Spelling.quote(database));
-        }
-        return hive().tables(database).stream()
-                .filter(table -> mayRead(call, team -> team.mayRead(database + "." + table)))
-                .toList();
-    }
-
-    private Map<String, List<String>> partitions(Call call) {
-        String table = call.text("database") + "." + call.text("name");
-        if (!mayRead(call, team -> team.mayRead(table))) {
-            throw Refusal.notFound("Hive table " + Spelling.quote(table));
-        }
-        return hive().partitions(table);
-    }
-
-    private static boolean mayRead(Call call, Predicate<Team> test) {
-        return call.team() == null || test.test(call.team());
-    }
-
-    private HiveCatalog hive() {
-        return new HiveCatalog(site.hive());
     }
 }

@@ -175,6 +175,11 @@ public final class WebServer implements AutoCloseable {
                 new TreeSet<>(settings.platform().sites().keySet()),
                 "hive",
                 settings.hive() != null,
+                "catalogs",
+                settings.platform().catalogs().keySet().stream()
+                        .filter(name -> team == null || team.mayReadIn(name))
+                        .sorted()
+                        .toList(),
                 "folders",
                 (team == null ? settings.console().folders() : team.folders())
                         .stream().map(SourceFiles::show).toList(),

@@ -63,6 +63,16 @@ public record HiveCatalog(HiveServer server) implements LakeCatalog {
     }
 
     @Override
+    public List<String> databases(Configuration configuration) {
+        return databases();
+    }
+
+    @Override
+    public List<String> tables(String database, Configuration configuration) {
+        return tables(database);
+    }
+
+    @Override
     public String locate(LakeFormat format, String name, Configuration configuration) {
         try (Warehouse warehouse = new Warehouse(server)) {
             return HiveLake.of(new HiveTable(warehouse.metadata(), name).description())

@@ -33,7 +33,9 @@ public record TeamGate(Jobs jobs, RunIndex runs) {
             "preview",
             "listDatabases",
             "listHiveTables",
-            "listPartitions");
+            "listPartitions",
+            "listCatalogDatabases",
+            "listCatalogTables");
 
     private static final Set<String> OF_A_TABLE = Set.of(
             "getTable",

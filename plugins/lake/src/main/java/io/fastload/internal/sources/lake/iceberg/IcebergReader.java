@@ -6,16 +6,12 @@ import io.fastload.mr.source.internal.lake.LakeCatalog;
 import io.fastload.mr.source.internal.lake.LakeFormat;
 import io.fastload.mr.source.internal.lake.LakeTable;
 import io.fastload.rules.RuleException;
-import io.fastload.rules.Spelling;
-import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
-import io.fastload.sst.internal.Timeouts;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,18 +19,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.StaticTableOperations;
-import org.apache.iceberg.catalog.SessionCatalog;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.exceptions.NoSuchNamespaceException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.hadoop.HadoopFileIO;
-import org.apache.iceberg.rest.HTTPClient;
-import org.apache.iceberg.rest.RESTSessionCatalog;
-import org.apache.iceberg.rest.RESTUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Finds an Iceberg table's current metadata file. Files are always read through Hadoop, with the site's own keys. */
@@ -64,46 +50,7 @@ public final class IcebergReader implements LakeFormat.Reader {
 
     @Override
     public LakeCatalog catalogAt(URI url, Map<String, String> given) {
-        return (format, name, configuration) -> {
-            if (format != LakeFormat.ICEBERG) {
-                throw new RuleException("a REST catalog has only Iceberg tables");
-            }
-            Map<String, String> properties = new HashMap<>(given);
-            String patience = String.valueOf(Timeouts.step().toMillis());
-            properties.putAll(Map.of(
-                    "uri",
-                    url.toString(),
-                    "rest.client.connection-timeout-ms",
-                    patience,
-                    "rest.client.socket-timeout-ms",
-                    patience,
-                    "rest.client.max-retries",
-                    "2",
-                    "rest-metrics-reporting-enabled",
-                    "false"));
-            try (RESTSessionCatalog catalog = new RESTSessionCatalog(
-                    settings -> HTTPClient.builder(settings)
-                            .uri(settings.get("uri"))
-                            .withHeaders(RESTUtil.configHeaders(settings))
-                            .build(),
-                    (session, settings) -> new HadoopFileIO(configuration))) {
-                catalog.initialize("fastload", properties);
-                return ((HasTableOperations) catalog.loadTable(
-                                SessionCatalog.SessionContext.createEmpty(), TableIdentifier.parse(name)))
-                        .operations()
-                        .current()
-                        .metadataFileLocation();
-            } catch (NoSuchTableException | NoSuchNamespaceException e) {
-                throw new RuleException("the catalog at " + url + " has no table " + Spelling.quote(name));
-            } catch (IOException | RuntimeException e) {
-                throw FastLoadException.wrap(
-                        e instanceof ForbiddenException || e instanceof NotAuthorizedException
-                                ? ErrorCode.ACCESS_DENIED
-                                : ErrorCode.SOURCE_UNAVAILABLE,
-                        "cannot ask the catalog at " + url,
-                        e);
-            }
-        };
+        return new RestCatalog(url, given);
     }
 
     /** A table that has no catalog commits by giving a file the next number, so the highest is the current one. */
