@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random tables, read directly, through an export and with Hive's own SELECT. Try others with -Dseed=N. */
+@Order(1)
 @ResourceLock("the shared Hive")
 class DifferentialIT {
     private static final long SEED = Long.getLong("seed", 1);

@@ -31,11 +31,13 @@ import org.apache.log4j.SimpleLayout;
 import org.apache.log4j.WriterAppender;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What the repository relies on HDFS for. */
+@Order(1)
 @ResourceLock("the Hadoop login")
 class HdfsStorageIT {
     private static final Duration TERM = Duration.ofSeconds(6);
