@@ -164,6 +164,23 @@ class StoredFormatsIT {
                         "t:2", Result.parse("{\"ip\": \"10.0.0.1\", \"id\": \"8\"}")));
     }
 
+    /** Both other sites took two copies and rolled the second back. A third has reached only the canary, and a range has loaded its first day. */
+    @Test
+    void aStoredRolloutAndRangeGoOn() throws IOException {
+        Stored.unpack("sites-3", user);
+        user.setEnvironment("FASTLOAD_CONF", user.home().resolve("site.yaml"));
+        String[] getAtEu = {"get", "t:1", "--conf", "home/eu.yaml", "--home", "home/eu"};
+        assertThat(user.run(getAtEu).succeeds().out()).isEqualTo("one\n");
+        assertThat(user.run("rollout", "t").succeeds().out()).contains("has reached canary, eu");
+        assertThat(user.run(getAtEu).succeeds().out()).isEqualTo("two\n");
+
+        user.write("home/2024-02-29.csv", "id,v\n2,second\n");
+        assertThat(user.submit("home/r.yaml", "--from", "2024-02-28", "--to", "2024-02-29")
+                        .at("/runs/0/table_keys")
+                        .asInt())
+                .isEqualTo(2);
+    }
+
     @Test
     void aNewerFormatIsRefusedAndLeftAlone() throws IOException {
         unpack(Json.FORMAT);
