@@ -68,7 +68,7 @@ final class SubmitCommand implements Command {
             return;
         }
         Optional<Ticket> ticket = Optional.ofNullable(System.getenv(Processes.TICKET))
-                .map(id -> call.site()
+                .map(id -> siteOfConsole(call)
                         .repository()
                         .runs()
                         .queue()
@@ -135,6 +135,14 @@ final class SubmitCommand implements Command {
                         .orElse(json),
                 rollout.map(RolloutCommand::lines).orElse(List.of()));
         rollout.ifPresent(found -> RolloutCommand.requireSound(call, found));
+    }
+
+    private static Site siteOfConsole(Invocation call) {
+        try {
+            return call.site();
+        } catch (FastLoadException e) {
+            throw new FastLoadException(e.code(), Processes.BAD_SITE_FILE + ": " + e.problem(), e);
+        }
     }
 
     private static Team teamCalled(String name, Site site) {

@@ -100,6 +100,14 @@ class TeamsIT {
         assertThat(refused.toString()).contains("over_quota", "\"exit_code\":3");
         assertThat(user.files(user.folder().resolve("a"), ".sst")).isEmpty();
 
+        user.useSite("teams: {pricing: {tables: [price_*]}, other: {tables: [price_list]}}");
+        assertThat(site.api
+                        .end(site.api.start(Map.of("job", "ad_slots")), "failed")
+                        .toString())
+                .contains("the site file cannot be used")
+                .doesNotContain("pric");
+        site.giveAds("{}");
+
         for (String secret : List.of("token", "redis")) {
             Files.copy(user.folder().resolve("ads." + secret), user.folder().resolve("ads." + secret + ".old"));
             user.write("ads." + secret, "next");

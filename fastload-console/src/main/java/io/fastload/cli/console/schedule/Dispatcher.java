@@ -8,6 +8,7 @@ import io.fastload.cli.console.jobs.Jobs;
 import io.fastload.cli.console.schedule.internal.ClockJumps;
 import io.fastload.cli.console.schedule.internal.Ranges;
 import io.fastload.cli.site.Site;
+import io.fastload.ingest.access.internal.Team;
 import io.fastload.sst.ErrorCode;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Fault;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Starts the queue's runs, each as a process, and sees them to their end. That includes those that an earlier console started. */
@@ -45,6 +47,7 @@ final class Dispatcher {
     private final RunQueue queue;
     private final JobChanges changes;
     private final Processes processes;
+    private final Function<TableName, Optional<Team>> teamOf;
     private final FairShare share;
     private final BiConsumer<Job, Run> ended;
     private final Map<String, Processes.Child> children = new HashMap<>();
@@ -59,7 +62,8 @@ final class Dispatcher {
         history = site.repository().runs();
         changes = new JobChanges(site.repository(), jobs, queue);
         settings = site.settings().console();
-        share = new FairShare(site.settings()::teamOf);
+        teamOf = site.settings()::teamOf;
+        share = new FairShare(teamOf);
     }
 
     void tick(Instant now) throws IOException {
@@ -165,7 +169,8 @@ final class Dispatcher {
         // Again, for what the process wrote between the first look and its end.
         Run run = recordOf(ticket).orElseGet(() -> unstarted(ticket));
         if (!run.isOver()) {
-            Optional<FastLoadException> said = child == null ? Optional.empty() : child.failure();
+            Optional<FastLoadException> said =
+                    child == null ? Optional.empty() : child.failure().map(failure -> toldTo(ticket.table(), failure));
             run = cancelled ? cancelled(run, ticket) : said.isPresent() ? run.fail(said.get(), null) : run.killed();
             history.save(run);
         }
@@ -175,6 +180,15 @@ final class Dispatcher {
             child.close();
         }
         return Optional.of(run);
+    }
+
+    /** A mistake in the site file may name another team's tables or files. */
+    private FastLoadException toldTo(TableName table, FastLoadException failure) {
+        return failure.problem().startsWith(Processes.BAD_SITE_FILE)
+                        && teamOf.apply(table).isPresent()
+                ? new FastLoadException(
+                        failure.code(), Processes.BAD_SITE_FILE + ". An administrator can see why with fastload check")
+                : failure;
     }
 
     private Optional<Run> recordOf(Ticket ticket) {

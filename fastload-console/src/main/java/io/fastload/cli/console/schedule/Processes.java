@@ -26,6 +26,9 @@ public final class Processes {
     /** The variable that tells a submit which ticket it is for. */
     public static final String TICKET = "FASTLOAD_TICKET";
 
+    /** How a submit's message starts if it could not read the site file. */
+    public static final String BAD_SITE_FILE = "the site file cannot be used";
+
     private static final int MOST_AT_ONCE = 4;
     private static final Duration LONGEST = Duration.ofMinutes(30);
 
