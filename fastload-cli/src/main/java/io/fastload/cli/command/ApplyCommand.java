@@ -1,5 +1,6 @@
 package io.fastload.cli.command;
 
+import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -174,7 +175,7 @@ final class ApplyCommand implements Command {
                                 problem.path("error").asText(),
                                 "",
                                 problem.path("line").asInt())
-                        .in(files.get(name)))));
+                        .in(requireNonNull(files.get(name))))));
         if (!problems.isEmpty()) {
             throw new FastLoadException(Fault.USAGE, "nothing was changed:\n" + String.join("\n", problems));
         }

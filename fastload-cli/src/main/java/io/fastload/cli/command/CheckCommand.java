@@ -79,9 +79,11 @@ final class CheckCommand implements Command {
         List<String> lines = new ArrayList<>();
         for (Checked file : files) {
             file.problems.forEach(problem -> lines.add(problem.in(Path.of(file.file))));
-            if (file.problems.isEmpty()) {
-                lines.add(file.file + ": ok"
-                        + (file.unchecked == null ? "" : ", but its columns are not checked: " + file.unchecked));
+            if (file.unchecked != null) {
+                lines.add(file.file + (file.problems.isEmpty() ? ": ok, but" : ": also,")
+                        + " its columns are not checked: " + file.unchecked);
+            } else if (file.problems.isEmpty()) {
+                lines.add(file.file + ": ok");
             }
         }
         long mistakes = files.stream().mapToLong(file -> file.problems.size()).sum();
@@ -110,8 +112,14 @@ final class CheckCommand implements Command {
                         return job;
                     });
             List<Draft.Problem> problems = mistakes.apply(given);
-            if (!problems.isEmpty() || given.isPresent()) {
+            if (given.isPresent()) {
                 return new Checked(file.toString(), problems, null);
+            }
+            if (!problems.isEmpty()) {
+                return new Checked(
+                        file.toString(),
+                        problems,
+                        call.has("offline") ? "--offline is given" : "the source is asked only once these are mended");
             }
             return call.has("offline")
                     ? new Checked(file.toString(), List.of(), "--offline is given")

@@ -101,7 +101,9 @@ final class RolloutCommand implements Command {
                     rollout.state() == SiteRollout.State.STOPPED ? Fault.DATA : Fault.UNAVAILABLE,
                     "the rollout did not reach "
                             + rollout.stages().get(rollout.done()).site() + ": " + rollout.problem()
-                            + "\nOnce that is settled: "
+                            + (rollout.state() == SiteRollout.State.STOPPED
+                                    ? "\nAfter a rollback, submit mended data. After anything else, try again with: "
+                                    : "\nTo try again: ")
                             + call.suggest("rollout", rollout.table().name()));
         }
     }

@@ -47,6 +47,19 @@ class CheckAndRangeTest {
         String ofFile = Files.writeString(folder.resolve("file.yaml"), job.replace("hive: dw.t", "files: t.csv"))
                 .toString();
         assertThat(home.run("check", ofFile).exits(2, "2 mistakes").out()).contains("file.yaml:3: ", "file.yaml:4: ");
+        String garbled = Files.writeString(
+                        folder.resolve("garbled.yaml"),
+                        job.replace("dw.t", "dw.t, where: id == == 1") + "mode: merge\ndelete_when: gone and (v = 1\n")
+                .toString();
+        assertThat(home.run("check", garbled, "--offline")
+                        .exits(2, "2 mistakes")
+                        .out())
+                .contains(
+                        "garbled.yaml:2: ",
+                        "a column or a value at",
+                        "garbled.yaml:6: ",
+                        "at its end",
+                        "columns are not checked");
         String teams = Files.writeString(folder.resolve("teams.yaml"), "teams: {a: {tables: t, sources: [other.*]}}\n")
                 .toString();
         assertThat(home.run("check", good, "--offline", "--conf", teams, "--team", "a")

@@ -152,7 +152,7 @@ public final class Site {
                                             "site",
                                             stage.site(),
                                             settings.platform().sites().keySet())
-                                    + " The site file names them under sites");
+                                    + "\nThe site file names them under sites");
                 }
             }
             if (team != null) {

@@ -4,17 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
-import io.fastload.rules.Limits;
 import io.fastload.rules.RuleException;
-import io.fastload.rules.Spelling;
 import io.fastload.rules.condition.internal.Clause;
 import io.fastload.rules.row.Row;
 import io.fastload.rules.template.Scope;
 import io.fastload.rules.template.internal.ColumnPath;
 import io.fastload.rules.type.Kind;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +17,6 @@ import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntPredicate;
 import java.util.function.IntSupplier;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
@@ -34,7 +28,7 @@ public final class Condition {
     private static final int UNKNOWN = 0;
     private static final int TRUE = 1;
 
-    private static final Map<String, IntPredicate> OPERATORS = ImmutableMap.of(
+    static final Map<String, IntPredicate> OPERATORS = ImmutableMap.of(
             "==",
             order -> order == 0,
             "=",
@@ -70,7 +64,7 @@ public final class Condition {
     }
 
     private final Operands operands;
-    private final Deque<Token> tokens;
+
     private final Scope scope;
     private final ToIntFunction<Row> truth;
     private final Clause clause;
@@ -79,14 +73,11 @@ public final class Condition {
 
     private Condition(String text, Scope scope, Operands operands) {
         this.operands = operands;
-        this.tokens = new ArrayDeque<>(Token.split(text));
+
         this.scope = scope;
-        Part whole = any(0);
+        Part whole = partOf(Parser.parse(text));
         this.truth = whole.truth;
         this.clause = whole.clause;
-        if (!tokens.isEmpty()) {
-            throw expected("\"and\" or \"or\"");
-        }
     }
 
     public static Condition compile(String text, Scope scope) {
@@ -95,6 +86,11 @@ public final class Condition {
 
     public static Condition compile(String text, Scope scope, Operands operands) {
         return new Condition(text, scope, operands);
+    }
+
+    /** Refuses a text that would be wrong whatever the columns. */
+    public static void requireWellFormed(String text) {
+        Parser.parse(text);
     }
 
     /** The columns that a condition names. */
@@ -113,23 +109,37 @@ public final class Condition {
         return clause;
     }
 
-    private Part any(int depth) {
-        return joined(
-                "or",
-                Math::max,
-                Clause.Either::new,
-                () -> joined("and", Math::min, Clause.All::new, () -> factor(depth)));
+    private Part partOf(Syntax written) {
+        if (written instanceof Syntax.Or or) {
+            return joined(or.parts(), Math::max, Clause.Either::new);
+        }
+        if (written instanceof Syntax.And and) {
+            return joined(and.parts(), Math::min, Clause.All::new);
+        }
+        if (written instanceof Syntax.Not not) {
+            Part inner = partOf(not.inner());
+            ToIntFunction<Row> negated = inner.truth;
+            return new Part(row -> -negated.applyAsInt(row), inner.clause.negated());
+        }
+        if (written instanceof Syntax.NullTest test) {
+            int whenNull = test.wantsNull() ? TRUE : FALSE;
+            ColumnPath column = new ColumnPath(test.column().text(), scope);
+            return new Part(
+                    row -> column.evaluate(row).isNull() ? whenNull : -whenNull,
+                    column.column() < 0 ? Clause.ANY_ROW : new Clause.IsNull(column.column(), test.wantsNull()));
+        }
+        if (written instanceof Syntax.Compared compared) {
+            return compare(compared.left(), compared.operator(), compared.right());
+        }
+        Syntax.Bare bare = (Syntax.Bare) written;
+        if (new ColumnPath(bare.column().text(), scope).type().kind() != Kind.BOOLEAN) {
+            throw new RuleException(bare.otherwise());
+        }
+        return compare(bare.column(), "==", new Token(Token.Type.WORD, "true"));
     }
 
-    private Part joined(
-            String word, IntBinaryOperator combine, Function<List<Clause>, Clause> join, Supplier<Part> part) {
-        List<Part> parts = new ArrayList<>();
-        do {
-            parts.add(part.get());
-        } while (accept(word));
-        if (parts.size() == 1) {
-            return parts.get(0);
-        }
+    private Part joined(List<Syntax> written, IntBinaryOperator combine, Function<List<Clause>, Clause> join) {
+        List<Part> parts = written.stream().map(this::partOf).toList();
         return new Part(
                 row -> {
                     int result = parts.get(0).truth.applyAsInt(row);
@@ -139,40 +149,6 @@ public final class Condition {
                     return result;
                 },
                 join.apply(parts.stream().map(Part::clause).toList()));
-    }
-
-    private Part factor(int depth) {
-        if (depth > Limits.NESTING) {
-            throw new RuleException("a condition may nest at most " + Limits.NESTING + " deep");
-        }
-        if (accept("not")) {
-            Part inner = factor(depth + 1);
-            ToIntFunction<Row> negated = inner.truth;
-            return new Part(row -> -negated.applyAsInt(row), inner.clause.negated());
-        }
-        if (accept("(")) {
-            Part inner = any(depth + 1);
-            require(")");
-            return inner;
-        }
-        Token left = operand();
-        if (left.isColumn() && accept("is")) {
-            int whenNull = accept("not") ? FALSE : TRUE;
-            require("null");
-            ColumnPath column = new ColumnPath(left.text(), scope);
-            return new Part(
-                    row -> column.evaluate(row).isNull() ? whenNull : -whenNull,
-                    column.column() < 0 ? Clause.ANY_ROW : new Clause.IsNull(column.column(), whenNull == TRUE));
-        }
-        for (String operator : OPERATORS.keySet()) {
-            if (accept(operator)) {
-                return compare(left, operator, operand());
-            }
-        }
-        if (left.isColumn() && new ColumnPath(left.text(), scope).type().kind() == Kind.BOOLEAN) {
-            return compare(left, "==", new Token(Token.Type.WORD, "true"));
-        }
-        throw expected("one of == != < <= > >= and \"is null\"");
     }
 
     private Part compare(Token left, String operator, Token right) {
@@ -208,42 +184,5 @@ public final class Condition {
         }
         Comparison comparison = new Comparison(left, right, accepts.test(-1) != accepts.test(1), scope, operands);
         return row -> comparison.hasNull(row) ? UNKNOWN : accepts.test(comparison.order(row)) ? TRUE : FALSE;
-    }
-
-    private Token operand() {
-        Token token = tokens.peek();
-        if (token != null && token.is("null")) {
-            throw new RuleException("nothing equals NULL. Write \"is null\" or \"is not null\"");
-        }
-        if (token == null
-                || token.type() == Token.Type.SYMBOL
-                || token.is("and")
-                || token.is("or")
-                || token.is("is")
-                || token.is("not")) {
-            throw expected("a column or a value");
-        }
-        return tokens.remove();
-    }
-
-    private boolean accept(String word) {
-        boolean next = !tokens.isEmpty() && tokens.element().is(word);
-        if (next) {
-            tokens.remove();
-        }
-        return next;
-    }
-
-    private void require(String word) {
-        if (!accept(word)) {
-            throw expected(Spelling.quote(word));
-        }
-    }
-
-    private RuleException expected(String what) {
-        return new RuleException("the condition needs " + what
-                + (tokens.isEmpty()
-                        ? " at its end"
-                        : " at " + Spelling.quote(tokens.element().text())));
     }
 }

@@ -128,7 +128,7 @@ public final class Repository {
         return tryLock(table)
                 .orElseThrow(() -> new FastLoadException(
                         ErrorCode.TABLE_BUSY,
-                        "table " + table + " is busy: another submit or drop of it is running"
+                        "table " + table + " is busy: another submit, copy or drop of it is running"
                                 + attempt("cannot lock table " + table, () -> locks.describeHolder(table))
                                 + ". Retry when it has ended"));
     }

@@ -57,7 +57,8 @@ public record AllSites(Site home) {
                     ? "Not rolled back at " + problem
                     : rolledBack
                             ? "At " + site + ", version " + version + " is live."
-                            : "At " + site + ", that version is not served, so nothing was changed.";
+                            : "At " + site + ", nothing was changed, since it serves "
+                                    + (version == null ? "no version" : "version " + version) + ".";
         }
     }
 

@@ -13,6 +13,7 @@ import io.fastload.cli.internal.sinks.SinkChecks;
 import io.fastload.cli.notify.Alerts;
 import io.fastload.cli.site.Site;
 import io.fastload.rules.RuleException;
+import io.fastload.rules.condition.Condition;
 import io.fastload.rules.template.Template;
 import io.fastload.sst.FastLoadException;
 import io.fastload.sst.Json;
@@ -20,13 +21,14 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds all that is wrong with a job that needs no look at its source. Reading stops at a mistake, so each is taken out before the next is sought. */
 public final class Mistakes {
-    private static final int MOST = 10;
+    private static final int MOST = 50;
     /** What stands in for a setting that a job must have. */
     private static final Map<String, Object> FILLERS =
             Map.of("table", "t", "source", Map.of("query", "SELECT 1"), "key", "-", "value", Map.of("hash", "*"));
@@ -73,6 +75,8 @@ public final class Mistakes {
                 throw job.file().blame(RuleException.at(setting, e.problem()));
             }
         });
+        requireWellFormed(job, "source.where", job.rules().where());
+        requireWellFormed(job, "delete_when", job.rules().deleteWhen());
         if (site == null) {
             return job;
         }
@@ -90,6 +94,14 @@ public final class Mistakes {
             site.sourceOf(job, "fastload-check").close();
         }
         return job;
+    }
+
+    private static void requireWellFormed(Job job, String setting, @Nullable String condition) {
+        try {
+            Optional.ofNullable(condition).ifPresent(Condition::requireWellFormed);
+        } catch (RuleException e) {
+            throw job.file().blame(RuleException.at(setting, e.problem()));
+        }
     }
 
     private List<Draft.Problem> find() {

@@ -121,7 +121,7 @@ public final class LakeSourceType implements SourceType<LakeSpec> {
             if (catalog == null) {
                 throw new RuleException(Spelling.unknown(
                                 "catalog", parts.get(0), context.catalogs().keySet())
-                        + " The site file names them under catalogs");
+                        + "\nThe site file names them under catalogs");
             }
             return catalog.get()
                     .locate(spec.format(), parts.get(1), context.hadoop().get());
