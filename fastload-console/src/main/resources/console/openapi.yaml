@@ -691,12 +691,13 @@ components:
           type: array
           items:
             type: object
-            required: [site, table, version, held, problem]
+            required: [site, table, version, held, bad, problem]
             properties:
               site: {type: string}
               table: {type: string}
               version: {type: [string, "null"]}
               held: {type: boolean}
+              bad: {type: boolean, description: "Whether home has rolled that version back"}
               problem: {type: [string, "null"], description: "Why the site cannot be reached"}
         rollouts:
           type: array

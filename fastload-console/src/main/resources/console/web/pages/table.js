@@ -127,7 +127,12 @@ function sitesCard({ sites, rollouts }) {
       ["Site", (each) => each.site, "name"],
       [
         "Serves",
-        (each) => each.problem ?? [each.version ? code(each.version) : "nothing", each.held && badge("held")],
+        (each) =>
+          each.problem ?? [
+            each.version ? code(each.version) : "nothing",
+            each.held && [" ", badge("held")],
+            each.bad && [" ", badge("rolled_back", "rolled back at home")],
+          ],
         "wraps",
       ],
     ]),

@@ -154,7 +154,9 @@ final class StatusCommand implements Command {
                         each.problem() != null
                                 ? "unknown: "
                                         + each.problem().lines().findFirst().orElse("")
-                                : Objects.toString(each.version(), "none") + (each.held() ? ", held" : "")));
+                                : Objects.toString(each.version(), "none")
+                                        + (each.held() ? ", held" : "")
+                                        + (each.bad() ? ", ROLLED BACK at home" : "")));
         return Streams.concat(
                         Stream.of(""),
                         grid.lines().stream(),

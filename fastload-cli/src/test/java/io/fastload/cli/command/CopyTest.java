@@ -52,6 +52,14 @@ class CopyTest {
     }
 
     @Test
+    void aPreparedCopyIsServedByASwitchThere() throws IOException {
+        String version = home.load("t", "one");
+        copy().exits(0);
+        other.run("switch", "t", version).exits(0);
+        assertThat(other.get("t:1")).isEqualTo("one");
+    }
+
+    @Test
     void aFileThatWasCutShortIsSentAgainAndADamagedSourceIsNotCopied() throws IOException {
         home.load("t", "one");
         Path file = home.files(".sst").stream()

@@ -62,6 +62,9 @@ class RolloutTest {
 
         DurableFiles.deleteTree(eu.stored(""));
         Files.move(away, eu.stored(""));
+        assertThat(home.run("status", "t", "--all-sites", "--conf", site).out())
+                .containsOnlyOnce("ROLLED BACK")
+                .contains(bad + ", ROLLED BACK at home");
         home.run("rollback", "t", "--all-sites", "--from", bad, "--conf", site).exits(0);
         assertThat(List.of(home.get("t:1"), canary.get("t:1"), eu.get("t:1"))).containsOnly("one");
     }

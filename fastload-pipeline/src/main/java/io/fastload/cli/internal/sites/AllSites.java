@@ -30,12 +30,16 @@ public record AllSites(Site home) {
 
     private static final int THREADS = 8;
 
-    /** @param problem null unless the site cannot be reached */
+    /**
+     * @param bad whether home has rolled that version back
+     * @param problem null unless the site cannot be reached
+     */
     public record Served(
             String site,
             TableName table,
             @Nullable VersionId version,
             boolean held,
+            boolean bad,
             @Nullable String problem) {}
 
     public record Underway(TableName table, VersionId version, String state, String message) {}
@@ -65,17 +69,17 @@ public record AllSites(Site home) {
     public Standing standing(List<TableName> tables) {
         SiteState here = home.state();
         List<Served> served = new ArrayList<>(
-                tables.stream().map(table -> servedIn(HOME, here, table)).toList());
+                tables.stream().map(table -> servedIn(HOME, here, table, here)).toList());
         Parallel.map(others(), THREADS, other -> {
                     try {
                         SiteState state =
                                 new OtherSites(home, Actor.name(), warning -> {}).at(other, OtherSites::stateOf);
                         return tables.stream()
-                                .map(table -> servedIn(other.name(), state, table))
+                                .map(table -> servedIn(other.name(), state, table, here))
                                 .toList();
                     } catch (FastLoadException e) {
                         return tables.stream()
-                                .map(table -> new Served(other.name(), table, null, false, e.problem()))
+                                .map(table -> new Served(other.name(), table, null, false, false, e.problem()))
                                 .toList();
                     }
                 })
@@ -182,12 +186,16 @@ public record AllSites(Site home) {
         return List.copyOf(home.settings().platform().sites().values());
     }
 
-    private static Served servedIn(String site, SiteState state, TableName table) {
+    private static Served servedIn(String site, SiteState state, TableName table, SiteState home) {
+        Optional<VersionId> live = state.table(table).flatMap(TableState::live);
         return new Served(
                 site,
                 table,
-                state.table(table).flatMap(TableState::live).orElse(null),
+                live.orElse(null),
                 state.table(table).map(TableState::hold).isPresent(),
+                home.table(table)
+                        .flatMap(here -> live.flatMap(here::version).filter(here::isBad))
+                        .isPresent(),
                 null);
     }
 }
